@@ -1,0 +1,28 @@
+// What planning needs to know about backends.
+#pragma once
+
+#include <vbench/description.hpp>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace vbench {
+
+struct BackendInfo : Description {
+  Path path;
+  std::optional<std::string> load_error;  // if set, only the name is known
+
+  [[nodiscard]] bool reads(const std::string& axis) const { return contains(axes, axis); }
+  [[nodiscard]] bool distributed() const { return reads("ranks"); }
+};
+
+class Backends {
+ public:
+  virtual ~Backends() = default;
+  [[nodiscard]] virtual Strings names() const = 0;
+  virtual const BackendInfo& describe(const std::string& name) = 0;
+  // Nothing where the cases will run on another machine.
+  virtual std::optional<unsigned> device_count(const std::string& name) = 0;
+};
+
+}  // namespace vbench

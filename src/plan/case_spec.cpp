@@ -1,0 +1,76 @@
+#include "plan/case_spec.hpp"
+
+#include <vbench/errors.hpp>
+
+#include "plan/quantity.hpp"
+#include "system/topology.hpp"
+
+namespace vbench {
+namespace {
+
+// STREAM's rule: each array is four times the last-level caches, and at least a million elements.
+std::uint64_t automatic_size(Type type) {
+  const Topology& topology = Topology::machine();
+  const std::uint64_t caches = topology.last_level_bytes(topology.all_cpus());
+  constexpr std::uint64_t assumed_where_unknown = 256U << 20U;
+  return std::max<std::uint64_t>(
+      1'000'000, 4 * (caches > 0 ? caches : assumed_where_unknown) / info(type).size);
+}
+
+}  // namespace
+
+std::optional<std::string> CaseSpec::text(const std::string& axis) const {
+  const auto found = axes.find(axis);
+  return found == axes.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::uint64_t> CaseSpec::count(const std::string& axis) const {
+  return to_number<std::uint64_t>(text(axis).value_or(""));
+}
+
+Case resolve(const CaseSpec& spec, unsigned ranks, unsigned nodes) {
+  const auto small = [&](const char* axis, unsigned fallback) {
+    return static_cast<unsigned>(spec.count(axis).value_or(fallback));
+  };
+  Case c{spec.op, spec.type};
+  const bool weak = spec.text("scaling") == "weak";
+  const auto asked = spec.count("n");
+  c.n = asked ? *asked : automatic_size(spec.type) * (weak ? 1 : nodes);
+  if (weak && c.n > max_quantity / ranks)
+    throw Refused("n times the ranks is past the limit of 2^50 elements");
+  if (weak) c.n *= ranks;
+  c.variant = spec.text("variant").value_or("");
+  c.transfer = spec.text("transfer").value_or("");
+  const Strings block = split(spec.text("block").value_or("auto"), 'x');
+  c.block_x = to_number<std::uint64_t>(block.at(0)).value_or(0);
+  c.block_y = block.size() > 1 ? to_number<std::uint64_t>(block[1]).value_or(1) : 1;
+  c.grid = spec.count("grid").value_or(0);
+  c.device = small("device", 0);
+  c.intensity = small("intensity", 0);
+  c.cold_cache = spec.text("cache") == "cold";
+  c.ranks = ranks;
+  c.threads = small("threads", 1);
+  return c;
+}
+
+Result unmeasured_result(const CaseSpec& spec) {
+  Result result;
+  result.id = spec.id;
+  result.backend = spec.backend;
+  result.op = info(spec.op).name;
+  result.type = info(spec.type).name;
+  result.n = resolve(spec).n;
+  result.block = spec.text("block");
+  result.grid = spec.count("grid");
+  result.threads = spec.count("threads");
+  result.ranks = spec.count("ranks");
+  result.scaling = spec.text("scaling");
+  result.device = spec.count("device");
+  result.intensity = spec.count("intensity");
+  result.cache = spec.text("cache");
+  result.variant = spec.text("variant");
+  result.transfer = spec.text("transfer");
+  return result;
+}
+
+}  // namespace vbench

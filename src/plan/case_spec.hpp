@@ -1,0 +1,35 @@
+// One case as it was asked for.
+#pragma once
+
+#include <vbench/case.hpp>
+
+#include "report/model.hpp"
+
+namespace vbench {
+
+struct CaseSpec {
+  std::string id;
+  std::string backend;
+  Op op = Op::add;
+  Type type = Type::f64;
+  // n and every other axis that this case reads, in canonical spelling.
+  std::map<std::string, std::string> axes;
+  bool backend_named = false;  // then its absence is a failure
+  bool may_skip = false;       // some `all` brought it in
+
+  [[nodiscard]] bool reads(const std::string& axis) const { return axes.contains(axis); }
+  [[nodiscard]] std::optional<std::string> text(const std::string& axis) const;
+  // Nothing for `auto`, `max`, `all`, and an axis that is not read.
+  [[nodiscard]] std::optional<std::uint64_t> count(const std::string& axis) const;
+};
+
+using Plan = std::vector<CaseSpec>;
+
+// For `ranks` processes on `nodes` nodes like this one. Leaves out where the threads run.
+// Throws Refused.
+Case resolve(const CaseSpec& spec, unsigned ranks = 1, unsigned nodes = 1);
+
+// The fields that are known before anything runs.
+Result unmeasured_result(const CaseSpec& spec);
+
+}  // namespace vbench

@@ -1,0 +1,43 @@
+// The flags of `run`, which are also the keys of a sweep file.
+#pragma once
+
+#include <span>
+
+#include "report/model.hpp"
+
+namespace vbench {
+
+enum class FlagKind {
+  axis,      // a comma-separated list
+  setting,   // one value
+  repeated,  // may be given several times; commas are text
+  toggle,
+};
+
+struct FlagInfo {
+  const char* name;
+  FlagKind kind;
+  const char* value_name;
+  const char* fallback;
+  const char* help;
+  // Says where and how to write, not what to measure; a report does not store it.
+  bool local = false;
+};
+
+std::span<const FlagInfo> run_flags();
+const FlagInfo* find_flag(const std::string& name);
+
+// What was given, else the default. Axis values come split and in lower case.
+Strings values_of(const Flags& flags, const std::string& name);
+std::string value_of(const Flags& flags, const std::string& name);
+bool is_on(const Flags& flags, const std::string& name);
+
+// `top` wins, but tags and plugins add up.
+Flags layered(Flags bottom, const Flags& top);
+Flags without_local(Flags flags);
+// Nor --case: only the settings are left.
+Flags without_axes(Flags flags);
+// As they would be typed.
+Strings flag_words(const Flags& flags);
+
+}  // namespace vbench

@@ -1,0 +1,35 @@
+// The flags that are not axes, checked and typed.
+#pragma once
+
+#include "report/model.hpp"
+
+namespace vbench {
+
+struct Sampling {
+  double target_ci = 1;
+  double max_time = 1;
+  std::uint64_t samples = 0;  // 0: until settled
+  std::uint64_t warmup = 1;
+  std::uint64_t seed = 1;
+  std::uint64_t peek = 0;
+};
+
+struct Settings {
+  Sampling sampling;
+  std::uint64_t rounds = 1;
+  double timeout = 300;
+  std::map<std::string, std::string> tags;
+  Strings plugins;
+  std::string launcher;
+  bool oversubscribe = false;
+  bool verbose = false;
+};
+
+Settings settings_from(const Flags& flags);
+
+// These name `--flag` in their errors.
+std::uint64_t parse_count(const std::string& flag, const std::string& text, std::uint64_t least,
+                          std::uint64_t most);
+double parse_positive(const std::string& flag, const std::string& text);
+
+}  // namespace vbench

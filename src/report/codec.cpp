@@ -1,0 +1,250 @@
+#include "report/codec.hpp"
+
+#include "base/errors.hpp"
+#include "base/json.hpp"
+#include "report/case_id.hpp"
+
+namespace vbench {
+namespace {
+
+// Each field is named once, for both directions.
+template <class R, class Visit>
+void result_fields(R& r, Visit&& visit) {
+  visit("id", r.id);
+  visit("system", r.system);
+  visit("backend", r.backend);
+  visit("op", r.op);
+  visit("type", r.type);
+  visit("n", r.n);
+  visit("block", r.block);
+  visit("grid", r.grid);
+  visit("threads", r.threads);
+  visit("ranks", r.ranks);
+  visit("scaling", r.scaling);
+  visit("device", r.device);
+  visit("intensity", r.intensity);
+  visit("cache", r.cache);
+  visit("variant", r.variant);
+  visit("transfer", r.transfer);
+  visit("status", r.status);
+  visit("reason", r.reason);
+  visit("ran_on", r.ran_on);
+  visit("device_name", r.device_name);
+  visit("verified", r.verified);
+  visit("baseline", r.baseline);
+  visit("compute_includes_transfer", r.compute_includes_transfer);
+  visit("clock", r.clock);
+  visit("batch", r.batch);
+  visit("fits_in", r.fits_in);
+  visit("bytes", r.bytes);
+  visit("flops", r.flops);
+  visit("setup_seconds", r.setup_seconds);
+  visit("bandwidth_gbs", r.bandwidth_gbs);
+  visit("gflops", r.gflops);
+  visit("peak_gbs", r.peak_gbs);
+  visit("percent_of_peak", r.percent_of_peak);
+  visit("warnings", r.warnings);
+}
+
+template <class T, class Visit>
+void timing_fields(T& t, Visit&& visit) {
+  visit("median", t.median);
+  visit("min", t.min);
+  visit("max", t.max);
+  visit("ci_low", t.ci_low);
+  visit("ci_high", t.ci_high);
+  visit("samples", t.rounds);
+}
+
+template <class R, class Visit>
+void heading_fields(R& r, Visit&& visit) {
+  visit("complete", r.complete);
+  visit("command", r.command);
+  visit("tags", r.tags);
+  visit("seed", r.seed);
+  visit("started", r.started);
+  visit("sweeps", r.sweeps);
+  visit("warnings", r.warnings);
+  visit("expected_nodes", r.expected_nodes);
+}
+
+struct Writer {
+  Json& object;
+
+  template <class Value>
+  void operator()(const char* name, const Value& value) const {
+    object[name] = value;
+  }
+  template <class Value>
+  void operator()(const char* name, const std::optional<Value>& value) const {
+    object[name] = or_null(value);
+  }
+  void operator()(const char* name, Status status) const { object[name] = name_of(status); }
+};
+
+// Takes each field out of the object, which leaves those that this release does not model.
+struct Reader {
+  Json& object;
+
+  template <class Value>
+  void operator()(const char* name, Value& value) const {
+    const auto field = object.find(name);
+    if (field == object.end()) return;
+    try {
+      if (!field->is_null()) read(*field, value);
+    } catch (const std::exception& error) {
+      throw UserError("the field '{}' is malformed: {}", name, error.what());
+    }
+    object.erase(field);
+  }
+
+  template <class Value>
+  static void read(const Json& json, Value& value) {
+    json.get_to(value);
+  }
+  template <class Value>
+  static void read(const Json& json, std::optional<Value>& value) {
+    read(json, value.emplace());
+  }
+  template <class Value>
+  static void read(const Json& json, std::map<std::string, Value>& values) {
+    for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
+      if (!value.is_null()) read(value, values[key]);
+    }
+  }
+  // Tools that reformat JSON may write 100000000 as 1e8.
+  static void read(const Json& json, std::uint64_t& count) {
+    const auto value = json.get<double>();
+    if (!json.is_number_unsigned() &&
+        !(value >= 0 && value < 0x1p63 && value == std::floor(value))) {
+      throw UserError("{} is not a count", value);
+    }
+    json.get_to(count);
+  }
+  static void read(const Json& json, Status& status) {
+    const auto* const found = std::ranges::find(status_names, json.get<std::string>());
+    if (found == status_names.end()) throw UserError("{} is not a status", dump(json));
+    status = static_cast<Status>(found - status_names.begin());
+  }
+};
+
+void require(const Json& object, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (!object.contains(name) || object[name].is_null())
+      throw UserError("the field '{}' is missing", name);
+  }
+}
+
+Timing decode_timing(Json& object) {
+  require(object, {"median", "samples"});
+  Timing timing;
+  timing.min = timing.max = timing.ci_low = timing.ci_high =
+      object["median"].is_number() ? object["median"].get<double>() : 0;
+  timing_fields(timing, Reader{object});
+  const auto is_time = [](double value) { return value >= 0 && value < 1e12; };
+  const auto is_round = [&](const Samples& round) {
+    return !round.empty() && std::ranges::all_of(round, is_time);
+  };
+  if (!is_round({timing.median, timing.min, timing.max, timing.ci_low, timing.ci_high}) ||
+      timing.rounds.empty() || !std::ranges::all_of(timing.rounds, is_round)) {
+    throw UserError("a time is negative or absurd, or a round has no samples");
+  }
+  return timing;
+}
+
+// What is left of `seconds` stays in the object.
+void decode_seconds(Json& object, Result& result) {
+  const auto seconds = object.find("seconds");
+  if (seconds == object.end()) return;
+  for (const Phase phase : all_phases) {
+    const auto field = seconds->find(name_of(phase));
+    if (field == seconds->end()) continue;
+    if (!field->is_null()) result.timing(phase) = decode_timing(*field);
+    if (field->empty()) seconds->erase(field);
+  }
+  if (seconds->empty() || !seconds->is_object()) object.erase(seconds);
+}
+
+Json object_of(const OtherFields& other) {
+  return other.empty() ? Json::object() : Json::parse(other);
+}
+OtherFields text_of(const Json& object) { return object.empty() ? "" : dump(object); }
+
+template <class Value>
+Value value_at(const Json& object, const std::string& path, Value fallback) {
+  const Json::json_pointer pointer(path);
+  if (!object.contains(pointer)) return fallback;
+  const Json& found = object[pointer];
+  const bool fits = std::is_arithmetic_v<Value> ? found.is_number_unsigned() : found.is_string();
+  return fits ? found.get<Value>() : fallback;
+}
+
+}  // namespace
+
+Json encode(const Result& result) {
+  Json object = object_of(result.other);
+  result_fields(result, Writer{object});
+  Json& seconds = object["seconds"];
+  if (!result.ok()) return object;
+  for (const Phase phase : all_phases) {
+    Json& field = seconds[name_of(phase)];
+    if (const auto& timing = result.timing(phase)) timing_fields(*timing, Writer{field});
+  }
+  return object;
+}
+
+Result decode_result(Json object) {
+  require(object, {"id", "system", "backend", "op", "type", "status"});
+  Result result;
+  result_fields(result, Reader{object});
+  CaseId::parse(result.id);
+  decode_seconds(object, result);
+  if (result.ok() && result.rounds() == 0) throw UserError("{} is ok, but has no times", result.id);
+  result.other = text_of(object);
+  return result;
+}
+
+System decode_system(const Json& object) {
+  require(object, {"node"});
+  System system{value_at<std::string>(object, "/node", ""),
+                value_at<std::string>(object, "/cpu/model", "unknown CPU"),
+                value_at(object, "/cpu/cpus", 0U),
+                {},
+                dump(object)};
+  if (const auto gpus = object.find("gpus"); gpus != object.end() && gpus->is_array()) {
+    for (const Json& gpu : *gpus)
+      system.gpus.push_back(value_at<std::string>(gpu, "/name", "unknown GPU"));
+  }
+  return system;
+}
+
+void decode_heading(Json object, Report& report) {
+  require(object, {"complete", "systems", "results"});
+  if (!object["systems"].is_object() || !object["results"].is_array() ||
+      !object["systems"].empty() || !object["results"].empty()) {
+    throw UserError("'systems' must be an object of objects, and 'results' an array of objects");
+  }
+  heading_fields(report, Reader{object});
+  for (const char* name : {"schema", "systems", "results"}) object.erase(name);
+  report.other = text_of(object);
+}
+
+void write_report(const Report& report, std::ostream& out) {
+  Json heading = object_of(report.other);
+  heading_fields(report, Writer{heading});
+  out << fmt::format("{{\n\"schema\": \"vbench/{}\",\n", report_format_version);
+  for (const auto& [name, value] : heading.items())
+    out << dump(name) << ": " << dump(value) << ",\n";
+  const char* separator = "\n";
+  out << "\"systems\": {";
+  for (const auto& [key, system] : report.systems) {
+    out << std::exchange(separator, ",\n") << dump(key) << ": " << system.json;
+  }
+  separator = "\n";
+  out << "\n},\n\"results\": [";
+  for (const Result& result : report.results)
+    out << std::exchange(separator, ",\n") << dump(encode(result));
+  out << "\n]\n}\n";
+}
+
+}  // namespace vbench

@@ -1,0 +1,120 @@
+#include "report/merge.hpp"
+
+#include <set>
+
+#include "base/json.hpp"
+#include "report/codec.hpp"
+
+namespace vbench {
+namespace {
+
+std::string key_of(const std::string& system, const std::string& id) { return system + '\n' + id; }
+
+const Samples* round_of(const Result& result, Phase phase, std::size_t round) {
+  const auto& timing = result.timing(phase);
+  return timing && round < timing->rounds.size() ? &timing->rounds[round] : nullptr;
+}
+
+// Two measurements never agree in every sample, so equal rounds are one round read twice.
+bool has_round(const Result& known, const Result& other, std::size_t round) {
+  for (std::size_t candidate = 0; candidate < known.rounds(); ++candidate) {
+    const bool equal = std::ranges::all_of(all_phases, [&](Phase phase) {
+      const Samples* left = round_of(known, phase, candidate);
+      const Samples* right = round_of(other, phase, round);
+      return left == nullptr || right == nullptr || *left == *right;
+    });
+    if (equal) return true;
+  }
+  return false;
+}
+
+void add_rounds(Result& known, const Result& other) {
+  const std::size_t before = known.rounds();
+  std::vector<std::size_t> fresh;
+  for (std::size_t round = 0; round < other.rounds(); ++round) {
+    if (!has_round(known, other, round)) fresh.push_back(round);
+  }
+  for (const std::size_t round : fresh) {
+    for (const Phase phase : all_phases) {
+      const Samples* samples = round_of(other, phase, round);
+      if (samples != nullptr && known.timing(phase))
+        known.timing(phase)->rounds.push_back(*samples);
+    }
+  }
+  for (const auto& warning : other.warnings) append_new(known.warnings, warning);
+  if (known.rounds() != before) known.summarize();
+}
+
+// An id holds what was asked for, so `max` may have meant two things.
+bool ran_alike(const Result& left, const Result& right) {
+  return left.n == right.n && left.threads == right.threads && left.ranks == right.ranks &&
+         left.ran_on == right.ran_on;
+}
+
+}  // namespace
+
+Merger::Merger(Report start) : report_(std::move(start)) {
+  for (Result& result : std::exchange(report_.results, {})) add(std::move(result));
+}
+
+void Merger::add(Result result) {
+  const auto [position, is_new] =
+      positions_.try_emplace(key_of(result.system, result.id), report_.results.size());
+  if (is_new) {
+    report_.results.push_back(std::move(result));
+    return;
+  }
+  Result& known = report_.results[position->second];
+  if (known.ok() && result.ok()) {
+    if (ran_alike(known, result)) {
+      add_rounds(known, result);
+    } else {
+      append_new(known.warnings, std::string("rounds that ran with other threads, ranks, size or "
+                                             "device were left out; give those counts explicitly"));
+    }
+    return;
+  }
+  // That a case could not start elsewhere is no reason to drop its measurements.
+  const auto weight = [](const Result& r) {
+    return r.ok() ? 2 * static_cast<int>(Status::refused) + 1 : 2 * static_cast<int>(r.status);
+  };
+  if (weight(result) > weight(known)) known = std::move(result);
+}
+
+void Merger::add(const std::string& key, System system) {
+  const auto [known, is_new] = report_.systems.try_emplace(key, system);
+  if (is_new || known->second.json == system.json) return;
+  Json joined = Json::parse(known->second.json);
+  const Json other = Json::parse(system.json);
+  if (system.gpus.size() > known->second.gpus.size()) joined["gpus"] = other["gpus"];
+  if (const auto backends = other.find("backends");
+      backends != other.end() && backends->is_object()) {
+    if (!joined["backends"].is_object()) joined["backends"] = Json::object();
+    joined["backends"].update(*backends);
+  }
+  known->second = decode_system(joined);
+}
+
+void Merger::add(Report other) {
+  report_.complete = report_.complete && other.complete;
+  report_.tags.merge(other.tags);
+  if (report_.seed != other.seed) report_.seed.reset();
+  if (other.started && (!report_.started || *other.started < *report_.started))
+    report_.started = other.started;
+  if (report_.sweeps != other.sweeps) report_.sweeps.clear();
+  for (const auto& warning : other.warnings) append_new(report_.warnings, warning);
+  if (!other.expected_nodes.empty()) {
+    std::set<std::string> nodes(other.expected_nodes.begin(), other.expected_nodes.end());
+    nodes.insert(report_.expected_nodes.begin(), report_.expected_nodes.end());
+    report_.expected_nodes.assign(nodes.begin(), nodes.end());
+  }
+  for (auto& [key, system] : other.systems) add(key, std::move(system));
+  for (Result& result : other.results) add(std::move(result));
+}
+
+const Result* Merger::find(const std::string& system, const std::string& id) const {
+  const auto position = positions_.find(key_of(system, id));
+  return position == positions_.end() ? nullptr : &report_.results[position->second];
+}
+
+}  // namespace vbench

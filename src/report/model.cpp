@@ -1,0 +1,75 @@
+#include "report/model.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace vbench {
+namespace {
+
+void summarize_timing(Timing& timing) {
+  Samples all;
+  for (const auto& round : timing.rounds) all.insert(all.end(), round.begin(), round.end());
+  if (all.empty()) return;
+  timing.min = std::ranges::min(all);
+  timing.max = std::ranges::max(all);
+  timing.median = median(all);
+  const auto [low, high] = median_interval(std::move(all));
+  timing.ci_low = low;
+  timing.ci_high = high;
+  // Samples of one process agree more than processes do, so the rounds widen the interval.
+  if (const Samples logs = log_medians(timing.rounds); logs.size() > 1) {
+    const auto count = static_cast<double>(logs.size());
+    const double margin = std::exp(student_t(count - 1, 0.05) * std::sqrt(variance(logs) / count));
+    timing.ci_low = std::max(timing.min, std::min(low, timing.median / margin));
+    timing.ci_high = std::min(timing.max, std::max(high, timing.median * margin));
+  }
+}
+
+}  // namespace
+
+std::optional<double> Result::time(Phase phase) const {
+  const auto& measured = timing(phase);
+  return ok() && measured && measured->median > 0 ? std::optional(measured->median) : std::nullopt;
+}
+
+std::size_t Result::rounds() const {
+  const auto& measured = timing(main_phase());
+  return measured ? measured->rounds.size() : 0;
+}
+
+std::uint64_t Result::bytes_of(Phase phase) const {
+  if (phase == Phase::transfer) return bytes_of(Phase::upload) + bytes_of(Phase::download);
+  const auto found = bytes.find(name_of(phase == Phase::total ? Phase::compute : phase));
+  return found == bytes.end() ? 0 : found->second;
+}
+
+void Result::summarize() {
+  for (auto& measured : seconds) {
+    if (measured) summarize_timing(*measured);
+  }
+  const auto compute = time(Phase::compute);
+  if (!compute) return;
+  bandwidth_gbs = static_cast<double>(bytes_of(Phase::compute)) / *compute / 1e9;
+  if (flops) gflops = static_cast<double>(*flops) / *compute / 1e9;
+  if (peak_gbs > 0.0 && fits_in == "memory") percent_of_peak = 100 * *bandwidth_gbs / *peak_gbs;
+}
+
+void Result::fail(Status failure, std::string why) {
+  status = failure;
+  reason = std::move(why);
+  verified = false;
+  seconds = {};
+  setup_seconds.clear();
+  bandwidth_gbs = gflops = percent_of_peak = std::nullopt;
+}
+
+std::string Report::hardware_of(const Result& result) const {
+  const System& system = system_of(result);
+  if (!result.on_gpu()) return fmt::format("{} ({})", system.cpu_model, plural(system.cpus, "CPU"));
+  const auto index = result.device.value_or(0);
+  return result.device_name.value_or(index < system.gpus.size() ? system.gpus[index]
+                                                                : "unknown GPU");
+}
+
+}  // namespace vbench

@@ -1,0 +1,122 @@
+// A report in memory. docs/report-format.md explains the fields.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "stats/summary.hpp"
+
+namespace vbench {
+
+inline constexpr unsigned report_format_version = 1;
+
+// In rising order of gravity.
+enum class Status { ok, skipped, refused, timeout, crashed, wrong };
+inline constexpr std::array<std::string_view, 6> status_names{"ok",      "skipped", "refused",
+                                                              "timeout", "crashed", "wrong"};
+inline std::string name_of(Status status) {
+  return std::string(status_names.at(static_cast<std::size_t>(status)));
+}
+
+enum class Phase { upload, compute, download, transfer, total };
+inline constexpr std::array all_phases{Phase::upload, Phase::compute, Phase::download,
+                                       Phase::transfer, Phase::total};
+inline std::string name_of(Phase phase) {
+  return std::array{"upload", "compute", "download", "transfer", "total"}.at(
+      static_cast<std::size_t>(phase));
+}
+
+// Fields that only pass through, those of later releases included, as the text of a JSON object.
+// Text takes a fraction of a tree's memory, which counts at 10,000 nodes.
+using OtherFields = std::string;
+
+struct Timing {
+  double median = 0;
+  double min = 0;
+  double max = 0;
+  double ci_low = 0;
+  double ci_high = 0;
+  std::vector<Samples> rounds;
+};
+
+struct Result {
+  using Text = std::optional<std::string>;
+  using Count = std::optional<std::uint64_t>;
+
+  std::string id, system, backend, op, type;
+  std::uint64_t n = 0;
+  Text block, scaling, cache, variant, transfer;
+  Count grid, threads, ranks, device, intensity;
+  Status status = Status::ok;
+  Text reason, ran_on, device_name, clock, fits_in;
+  bool verified = false;
+  bool baseline = false;
+  bool compute_includes_transfer = false;
+  Count batch, flops;
+  std::map<std::string, std::uint64_t> bytes;
+  std::array<std::optional<Timing>, all_phases.size()> seconds;
+  std::map<std::string, double> setup_seconds;
+  std::optional<double> bandwidth_gbs, gflops, peak_gbs, percent_of_peak;
+  Strings warnings;
+  OtherFields other;
+
+  [[nodiscard]] bool ok() const { return status == Status::ok; }
+  [[nodiscard]] bool worth_retrying() const {
+    return status == Status::crashed || status == Status::timeout;
+  }
+  [[nodiscard]] bool on_gpu() const { return ran_on == "gpu"; }
+  [[nodiscard]] const std::optional<Timing>& timing(Phase phase) const {
+    return seconds.at(static_cast<std::size_t>(phase));
+  }
+  std::optional<Timing>& timing(Phase phase) { return seconds.at(static_cast<std::size_t>(phase)); }
+  // The median, if the phase was measured and took any time.
+  [[nodiscard]] std::optional<double> time(Phase phase) const;
+  // Compute, or the total where compute cannot be told apart.
+  [[nodiscard]] Phase main_phase() const {
+    return timing(Phase::compute) ? Phase::compute : Phase::total;
+  }
+  [[nodiscard]] std::size_t rounds() const;
+  [[nodiscard]] std::uint64_t bytes_of(Phase phase) const;
+
+  // Works out the medians, intervals and rates from the samples.
+  void summarize();
+  void fail(Status failure, std::string why);
+};
+
+struct System {
+  std::string node;
+  std::string cpu_model;
+  unsigned cpus = 0;
+  Strings gpus;
+  std::string json;  // all of it
+};
+
+// Long flags without their dashes, and the values of each.
+using Flags = std::map<std::string, Strings>;
+
+struct Report {
+  bool complete = false;
+  Strings command;
+  std::map<std::string, std::string> tags;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::string> started;
+  std::vector<Flags> sweeps;  // what was asked for, so that --resume needs no other flag
+  Strings warnings;
+  Strings expected_nodes;
+  std::map<std::string, System> systems;
+  std::vector<Result> results;
+  OtherFields other;
+
+  [[nodiscard]] const System& system_of(const Result& result) const {
+    return systems.at(result.system);
+  }
+  // The GPU's name or the CPU's model and count, whichever did the work.
+  [[nodiscard]] std::string hardware_of(const Result& result) const;
+};
+
+}  // namespace vbench

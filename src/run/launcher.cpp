@@ -1,0 +1,114 @@
+#include "run/launcher.hpp"
+
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "run/worker_link.hpp"
+#include "system/allocation.hpp"
+#include "system/limits.hpp"
+#include "system/topology.hpp"
+
+namespace vbench {
+namespace {
+
+// The nodes and CPUs that ranks may be started on.
+Allocation room_for_ranks() {
+  const auto allocation = slurm_allocation();
+  if (allocation && allocation->needs_srun) return *allocation;
+  return {1, usable_cpus(current_affinity().size()), allocation ? allocation->tasks : std::nullopt,
+          std::nullopt, false};
+}
+
+unsigned most_ranks(const BackendInfo& backend, const Allocation& room) {
+  if (room.tasks) return *room.tasks;
+  if (!backend.reads("threads")) return room.cpus;
+  const Topology& topology = Topology::machine();
+  const Cpus cpus = room.needs_srun ? topology.all_cpus() : current_affinity();
+  const unsigned numa_nodes = topology.numa_nodes(cpus);
+  const unsigned on_a_node = numa_nodes > 1 ? numa_nodes : std::min(2U, topology.cores(cpus));
+  return room.nodes * std::min(on_a_node, room.cpus / room.nodes);
+}
+
+std::string slurm_mpi_plugin(const Launcher& launcher) {
+  if (const auto chosen = environment_text("SLURM_MPI_TYPE")) return *chosen;
+  static const Finished listing = run_to_end({{"srun", "--mpi=list"}}, 60);
+  for (const auto& plugin : launcher.slurm_plugins) {
+    if ((listing.output + listing.errors).find(plugin) != std::string::npos) return plugin;
+  }
+  return {};
+}
+
+Strings srun_words(const BackendInfo& backend, const CaseSpec& spec, unsigned ranks,
+                   const Allocation& room) {
+  const unsigned nodes = std::min(ranks, room.nodes);
+  const unsigned most = std::max(1U, room.cpus / room.nodes / ((ranks + nodes - 1) / nodes));
+  const auto wanted = spec.count("threads").value_or(
+      room.cpus_per_task.value_or(backend.reads("threads") ? most : 1));
+  // Since Slurm 22.05, srun does not inherit --cpus-per-task.
+  Strings words{"srun",
+                fmt::format("--ntasks={}", ranks),
+                fmt::format("--nodes={}", nodes),
+                fmt::format("--cpus-per-task={}", std::min<std::uint64_t>(wanted, most)),
+                "--overlap",
+                "--kill-on-bad-exit=1",
+                "--input=0",
+                "--export=ALL"};
+  if (const auto plugin = slurm_mpi_plugin(backend.launcher); !plugin.empty()) {
+    words.push_back("--mpi=" + plugin);
+  } else if (!backend.launcher.slurm_plugins.empty()) {
+    throw WorkerLost(
+        Status::skipped,
+        fmt::format(
+            "this Slurm lacks `srun --mpi={}`; set SLURM_MPI_TYPE, or pass --launcher mpiexec",
+            backend.launcher.slurm_plugins.front()));
+  }
+  if (ranks > room.cpus) words.emplace_back("--overcommit");
+  return words;
+}
+
+Strings launcher_words(const std::string& command, unsigned ranks) {
+  const bool has_slot = command.find("{ranks}") != std::string::npos;
+  return shell_words(
+      replace_all(has_slot ? command : command + " -n {ranks}", "{ranks}", std::to_string(ranks)));
+}
+
+}  // namespace
+
+Command bare_worker(const std::string& mode, const BackendInfo& backend, unsigned ranks,
+                    const Settings& settings) {
+  return {{executable_path(), "worker", mode, backend.path, std::to_string(ranks)},
+          backend.launcher.environment,
+          settings.verbose};
+}
+
+Command worker_command(const BackendInfo& backend, const CaseSpec& spec, const Settings& settings) {
+  if (!backend.distributed()) return bare_worker("measure", backend, 1, settings);
+  const Allocation room = room_for_ranks();
+  const auto ranks = static_cast<unsigned>(spec.count("ranks").value_or(most_ranks(backend, room)));
+  const bool own_launcher = !settings.launcher.empty();
+  if (ranks > room.cpus && !settings.oversubscribe && !own_launcher) {
+    throw WorkerLost(
+        Status::refused,
+        fmt::format(
+            "{} ranks are more than the {} allowed here; ask for fewer, or pass --oversubscribe",
+            ranks, plural(room.cpus, "CPU")));
+  }
+  const Strings launcher =
+      room.needs_srun && !own_launcher
+          ? srun_words(backend, spec, ranks, room)
+          : launcher_words(own_launcher ? settings.launcher : backend.launcher.command, ranks);
+  // Words such as NAME=value belong to `env`, and the program follows them.
+  const auto program = std::ranges::find_if(launcher, [](const std::string& word) {
+    return word != "env" && word.find('=') == std::string::npos;
+  });
+  if (program == launcher.end() || !on_path(*program)) {
+    throw WorkerLost(own_launcher ? Status::refused : Status::skipped,
+                     fmt::format("the launcher in `{}` is not installed; install or `module load` "
+                                 "it, or name another with --launcher",
+                                 shell_command(launcher)));
+  }
+  Command command = bare_worker("measure", backend, ranks, settings);
+  command.words.insert(command.words.begin(), launcher.begin(), launcher.end());
+  return command;
+}
+
+}  // namespace vbench

@@ -1,0 +1,200 @@
+#include "run/runner.hpp"
+
+#include <unordered_map>
+
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "base/signals.hpp"
+#include "plan/flags.hpp"
+#include "report/codec.hpp"
+#include "run/launcher.hpp"
+#include "run/worker_link.hpp"
+#include "system/snapshot.hpp"
+#include "worker/protocol.hpp"
+
+namespace vbench {
+namespace {
+
+struct Task {
+  const CaseSpec* spec;
+  std::uint64_t rounds_left;
+};
+
+// Cases that can share a worker.
+using Group = std::vector<Task>;
+
+std::vector<Group> group_missing(const Plan& plan, const Report& report, std::uint64_t rounds) {
+  std::unordered_map<std::string, std::uint64_t> done;
+  for (const Result& result : report.results)
+    done[result.id] += result.ok() ? result.rounds() : rounds;
+  std::vector<Group> groups;
+  std::map<Strings, std::size_t> positions;
+  for (const CaseSpec& spec : plan) {
+    const std::uint64_t left = rounds - std::min(rounds, done[spec.id]);
+    if (left == 0) continue;
+    Strings key{spec.backend};
+    for (const char* axis : {"ranks", "threads", "device"})
+      key.push_back(spec.text(axis).value_or(""));
+    const auto [position, is_new] = positions.try_emplace(key, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[position->second].push_back({&spec, left});
+  }
+  return groups;
+}
+
+std::optional<std::string> lack_of(const BackendInfo& backend, const CaseSpec& spec) {
+  if (backend.load_error) return backend.load_error;
+  if (!contains(backend.ops, info(spec.op).name))
+    return fmt::format("the backend has only the ops {}", join(backend.ops));
+  if (!contains(backend.types, info(spec.type).name))
+    return fmt::format("the backend has only the types {}", join(backend.types));
+  return std::nullopt;
+}
+
+class Runner {
+ public:
+  Runner(const RunContext& context, Recorder& recorder)
+      : context_(context), recorder_(recorder), system_(system_key()) {}
+
+  bool run(std::vector<Group> groups) {
+    for (const Group& group : groups) {
+      for (const Task& task : group) progress_.total += task.rounds_left;
+    }
+    if (progress_.total > 0 && !recorder_.report().systems.contains(system_)) {
+      recorder_.add(system_, decode_system(system_snapshot()));
+    }
+    if (context_.launched_worker != nullptr && context_.settings.rounds > 1) {
+      recorder_.warn(
+          "MPI starts once a launch, so these rounds shared a process and understate the noise "
+          "between runs; let vbench start the ranks");
+    }
+    // Round by round, so that drift in the machine does not land on one case.
+    while (progress_.done < progress_.total) {
+      for (Group& group : groups) {
+        for (Task& task : group) {
+          if (task.rounds_left > 0) run_round(task);
+          if (launched_worker_lost_) return progress_.done == progress_.total;
+        }
+        worker_.reset();
+        start_failure_.reset();
+      }
+    }
+    return true;
+  }
+
+ private:
+  void show_progress() const {
+    if (context_.on_progress) context_.on_progress(progress_);
+  }
+
+  void run_round(Task& task) {
+    throw_if_interrupted();
+    progress_.current = task.spec->id;
+    show_progress();
+    const BackendInfo& backend = context_.catalog.describe(task.spec->backend);
+    Result result = measure(backend, *task.spec);
+    result.system = system_;
+    result.baseline = backend.baseline;
+    const std::uint64_t finished = result.ok() ? 1 : task.rounds_left;
+    task.rounds_left -= finished;
+    progress_.done += finished;
+    recorder_.add(std::move(result));
+  }
+
+  Result measure(const BackendInfo& backend, const CaseSpec& spec) {
+    const auto failure = [&](Status status, const std::string& reason) {
+      Result result = unmeasured_result(spec);
+      result.fail(status, reason);
+      return result;
+    };
+    if (const auto lack = lack_of(backend, spec)) return failure(Status::skipped, *lack);
+    if (context_.launched_worker != nullptr && !backend.distributed()) {
+      return failure(Status::skipped,
+                     "waiting ranks would spoil its figures; run it without mpirun or srun");
+    }
+    try {
+      const Json request{{"plugin", backend.path.string()},
+                         {"case", spec},
+                         {"sampling", context_.settings.sampling}};
+      return decode_result(worker_for(backend, spec).ask(request, context_.settings.timeout));
+    } catch (const WorkerLost& lost) {
+      worker_.reset();
+      launched_worker_lost_ = context_.launched_worker != nullptr;
+      return failure(lost.status, lost.what());
+    }
+  }
+
+  WorkerLink& worker_for(const BackendInfo& backend, const CaseSpec& spec) {
+    if (start_failure_) throw WorkerLost(*start_failure_);
+    if (context_.launched_worker == nullptr && !worker_) {
+      try {
+        worker_.emplace(worker_command(backend, spec, context_.settings), context_.settings.timeout,
+                        [this] { show_progress(); });
+      } catch (const WorkerLost& lost) {
+        start_failure_ = lost;  // it would fail alike for the rest of the group
+        throw;
+      }
+    }
+    WorkerLink& worker = worker_ ? *worker_ : *context_.launched_worker;
+    if (!contains(noted_backends_, backend.name)) note_backend(backend.name, worker.greeting());
+    return worker;
+  }
+
+  void note_backend(const std::string& name, Json notes) {
+    noted_backends_.push_back(name);
+    Json system = Json::parse(recorder_.report().systems.at(system_).json);
+    if (notes.contains("devices")) system["gpus"] = notes["devices"];
+    notes.erase("devices");
+    notes.update(context_.catalog.build_notes(name));
+    system["backends"][name] = std::move(notes);
+    recorder_.add(system_, decode_system(system));
+  }
+
+  const RunContext& context_;
+  Recorder& recorder_;
+  std::string system_;
+  Progress progress_{0, 0, {}};
+  std::optional<WorkerLink> worker_;
+  std::optional<WorkerLost> start_failure_;
+  bool launched_worker_lost_ = false;
+  Strings noted_backends_;
+};
+
+}  // namespace
+
+bool run_plan(const Plan& plan, const RunContext& context, Recorder& recorder) {
+  return Runner(context, recorder)
+      .run(group_missing(plan, recorder.report(), context.settings.rounds));
+}
+
+int exit_code_of(const Report& report, const Plan& plan) {
+  std::unordered_map<std::string, const Result*> results;
+  std::map<std::string, bool> backend_ran;
+  int code = report.complete ? exit_ok : exit_not_measured;
+  for (const Result& result : report.results) {
+    results[result.id] = &result;
+    backend_ran[result.backend] |= result.status != Status::skipped;
+    if (result.status > Status::skipped)
+      code = std::max<int>(code, result.status == Status::wrong ? exit_wrong : exit_not_measured);
+  }
+  for (const CaseSpec& spec : plan) {
+    const auto found = results.find(spec.id);
+    const bool skipped = found != results.end() && found->second->status == Status::skipped;
+    if ((skipped && !spec.may_skip) || (spec.backend_named && !backend_ran[spec.backend]))
+      code = std::max<int>(code, exit_not_measured);
+  }
+  return code;
+}
+
+Report new_report(Strings command, const std::vector<Flags>& sweeps, const Settings& settings) {
+  Report report;
+  report.command = std::move(command);
+  report.tags = settings.tags;
+  report.seed = settings.sampling.seed;
+  report.started = utc_now();
+  for (const Flags& sweep : sweeps) report.sweeps.push_back(without_local(sweep));
+  report.systems[system_key()] = decode_system(system_snapshot());
+  return report;
+}
+
+}  // namespace vbench

@@ -1,0 +1,35 @@
+// Runs a plan through worker processes and records each result as it comes.
+#pragma once
+
+#include <functional>
+
+#include "plan/case_spec.hpp"
+#include "report/recorder.hpp"
+#include "run/catalog.hpp"
+
+namespace vbench {
+
+struct Progress {
+  std::size_t done;
+  std::size_t total;
+  std::string current;
+};
+
+struct RunContext {
+  const Settings& settings;
+  Catalog& catalog;
+  std::function<void(const Progress&)> on_progress = {};
+  // The one worker that a user's own mpirun or srun allows.
+  WorkerLink* launched_worker = nullptr;
+};
+
+// Runs the rounds that the recorder's report lacks. False if some could not be attempted.
+bool run_plan(const Plan& plan, const RunContext& context, Recorder& recorder);
+
+// 0, 3 or 4. `plan` tells which skips were to be expected.
+int exit_code_of(const Report& report, const Plan& plan);
+
+// An empty report on this system.
+Report new_report(Strings command, const std::vector<Flags>& sweeps, const Settings& settings);
+
+}  // namespace vbench

@@ -1,0 +1,37 @@
+// The driver's end of one worker process.
+#pragma once
+
+#include "base/json.hpp"
+#include "base/process.hpp"
+#include "report/model.hpp"
+
+namespace vbench {
+
+// The worker is gone, or was never started.
+struct WorkerLost : std::runtime_error {
+  WorkerLost(Status what, const std::string& reason) : std::runtime_error(reason), status(what) {}
+  Status status;
+};
+
+class WorkerLink {
+ public:
+  // Waits for the worker's greeting. This and ask() throw WorkerLost and Interrupted.
+  WorkerLink(const Command& command, double timeout, std::function<void()> on_idle = {});
+  WorkerLink(const WorkerLink&) = delete;
+  WorkerLink& operator=(const WorkerLink&) = delete;
+  ~WorkerLink();
+
+  [[nodiscard]] const Json& greeting() const { return greeting_; }
+  Json ask(const Json& request, double timeout);
+
+ private:
+  Json receive(double timeout);
+  [[noreturn]] void explain_exit();
+
+  Process process_;
+  std::function<void()> on_idle_;
+  bool busy_ = true;
+  Json greeting_;
+};
+
+}  // namespace vbench

@@ -1,0 +1,78 @@
+#include "stats/ratio.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace vbench {
+namespace {
+
+// Rounds of one recording share its minute of the machine's life. This share of their variance is
+// taken to be drift between recordings, which more rounds do not average away.
+constexpr double drift_share = 0.1;
+// A twofold slowdown must clear it.
+constexpr double single_round_margin = 1.7;
+// The prior precision of the effect in standard deviations. Small values decide large effects
+// early.
+constexpr double prior_precision = 0.25;
+
+Ratio around(double log_ratio, double log_margin) {
+  return {std::exp(log_ratio), std::exp(log_ratio - log_margin), std::exp(log_ratio + log_margin)};
+}
+
+double size_of(const Samples& values) { return static_cast<double>(values.size()); }
+
+}  // namespace
+
+Ratio ratio_of_recordings(const Samples& base, const Samples& next, double alpha) {
+  // A side with one round is taken to be as noisy as the other.
+  const double base_variance = variance(base.size() > 1 ? base : next);
+  const double next_variance = variance(next.size() > 1 ? next : base);
+  const double from_base = base_variance * (1 / size_of(base) + drift_share);
+  const double from_next = next_variance * (1 / size_of(next) + drift_share);
+  const double total = from_base + from_next;
+  const double difference = mean(next) - mean(base);
+  if (total == 0) return around(difference, 0);
+  const double freedom = std::min(base.size(), next.size()) == 1
+                             ? size_of(base) + size_of(next) - 2
+                             : total * total /
+                                   (from_base * from_base / (size_of(base) - 1) +
+                                    from_next * from_next / (size_of(next) - 1));  // Welch
+  return around(difference, student_t(freedom, alpha) * std::sqrt(total));
+}
+
+Ratio ratio_to_history(const Samples& history, const Samples& next, double alpha) {
+  const double between = variance(history);
+  const double total =
+      between / size_of(history) + std::max(between, variance(next) / size_of(next));
+  return around(mean(next) - mean(history),
+                student_t(size_of(history) - 1, alpha) * std::sqrt(total));
+}
+
+Ratio ratio_of_few_rounds(const Samples& base, const Samples& next, double unsteadiness) {
+  return around(mean(next) - mean(base), std::hypot(std::log(single_round_margin), unsteadiness));
+}
+
+// Inverts the one-sample t statistic's Bayes factor under a normal prior on the effect. That factor
+// is a martingale whatever the variance, so it ever reaches 1/alpha with probability at most alpha.
+Ratio ratio_of_pairs(const Samples& differences, double alpha) {
+  const double n = size_of(differences);
+  const double level = std::pow(alpha * alpha * prior_precision / (n + prior_precision), 1 / n);
+  const double share = (1 - level) * (n + prior_precision) / n;
+  const double margin = share < 1
+                            ? std::sqrt(variance(differences) * (n - 1) / n * share / (1 - share))
+                            : std::numeric_limits<double>::infinity();
+  return around(mean(differences), margin);
+}
+
+Verdict judge(const Ratio& ratio, double threshold) {
+  const double limit = 1 + threshold;
+  // Half the threshold must be certain, so that a real but small change does not fail on noise.
+  const double certain = std::sqrt(limit);
+  if (ratio.value > limit && ratio.low > certain) return Verdict::slower;
+  if (ratio.value < 1 / limit && ratio.high < 1 / certain) return Verdict::faster;
+  if (ratio.high <= limit && ratio.low >= 1 / limit) return Verdict::same;
+  return Verdict::inconclusive;
+}
+
+}  // namespace vbench

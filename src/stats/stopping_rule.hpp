@@ -1,0 +1,31 @@
+// Decides, one sample at a time, when a case has been measured enough.
+#pragma once
+
+#include "stats/summary.hpp"
+
+namespace vbench {
+
+class StoppingRule {
+ public:
+  static constexpr std::size_t min_samples = 10;
+  static constexpr std::size_t max_samples = 1'000'000;
+
+  // A non-zero `exact_count` replaces the other two.
+  StoppingRule(double target_percent, double max_seconds, std::size_t exact_count)
+      : target_percent_(target_percent), max_seconds_(max_seconds), exact_count_(exact_count) {}
+
+  // True once no more samples are needed. `elapsed` counts from the start of sampling.
+  bool add(double sample, double elapsed);
+  // False if time ran out before the interval was narrow enough.
+  [[nodiscard]] bool settled() const { return settled_ || exact_count_ != 0; }
+
+ private:
+  double target_percent_;
+  double max_seconds_;
+  std::size_t exact_count_;
+  Samples samples_;
+  std::size_t next_look_ = min_samples;
+  bool settled_ = false;
+};
+
+}  // namespace vbench

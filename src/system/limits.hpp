@@ -1,0 +1,30 @@
+// How much memory and how many CPUs this process may really use.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/files.hpp"
+
+namespace vbench {
+
+struct MemoryRoom {
+  std::uint64_t bytes;
+  std::string limited_by;
+};
+
+// `root` is where /proc and /sys lie. Each takes the tightest limit of any parent cgroup.
+MemoryRoom available_memory(const Path& root = "/");
+std::optional<unsigned> cpu_quota(const Path& root = "/");
+
+// A "Name: 123 kB" line of /proc/meminfo or /proc/self/status, in bytes.
+std::uint64_t kernel_bytes(const Path& file, const std::string& name);
+
+// How many of `allowed_cpus` one of `sharers` processes can keep busy.
+unsigned usable_cpus(std::size_t allowed_cpus, unsigned sharers = 1);
+// The same, under OMP_NUM_THREADS or else SLURM_CPUS_PER_TASK.
+unsigned default_threads(std::size_t allowed_cpus, unsigned sharers = 1);
+bool user_binds_threads();
+
+}  // namespace vbench

@@ -1,0 +1,173 @@
+#include "worker/measurement.hpp"
+
+#include <fmt/format.h>
+
+#include "system/limits.hpp"
+#include "system/snapshot.hpp"
+#include "worker/placement.hpp"
+#include "worker/sampler.hpp"
+
+namespace vbench {
+namespace {
+
+std::uint64_t own_memory(const std::string& kind) {
+  return kernel_bytes("/proc/self/status", kind);
+}
+
+// What backends hold beyond what the process needed before its first case.
+std::uint64_t reusable_memory() {
+  static const std::uint64_t at_start = own_memory("RssAnon");
+  return std::max(own_memory("RssAnon"), at_start) - at_start;
+}
+
+// One rank's refusal must stop all of them.
+bool prepare_together(Plugin& plugin, Team& team, const Case& c, Result& result) {
+  std::string refusal = memory_shortage(plugin.host_bytes(c), reusable_memory(), team);
+  std::string lack;
+  if (refusal.empty()) {
+    try {
+      result.setup_seconds["prepare"] = host_seconds([&] { plugin.prepare(c); });
+    } catch (const Refused& error) {
+      refusal = *error.what() != '\0' ? error.what() : "the backend gave no reason";
+    } catch (const Skipped& error) {
+      lack = *error.what() != '\0' ? error.what() : "the backend gave no reason";
+    }
+  }
+  if (lack = team.agree(lack); !lack.empty()) result.fail(Status::skipped, lack);
+  if (refusal = team.agree(refusal); !refusal.empty()) result.fail(Status::refused, refusal);
+  return result.ok();
+}
+
+template <class Field>
+Samples column(const Series& series, Field field) {
+  Samples values;
+  for (const Sample& sample : series.samples) values.push_back(std::invoke(field, sample));
+  return values;
+}
+
+void record_times(const Series& series, const Execution& execution, Result& result) {
+  const auto keep = [&](Phase phase, auto field) {
+    Samples kept = thinned(column(series, field), max_kept_samples);
+    // Digits past a picosecond are noise that would double the file.
+    for (double& value : kept) value = std::round(value * 1e12) / 1e12;
+    result.timing(phase).emplace().rounds = {std::move(kept)};
+  };
+  keep(Phase::total, &Sample::total);
+  if (execution.phases == VBENCH_OVERLAPPED) return;
+  keep(Phase::upload, &Sample::upload);
+  keep(Phase::compute, &Sample::compute);
+  keep(Phase::download, &Sample::download);
+  keep(Phase::transfer, [](const Sample& sample) { return sample.upload + sample.download; });
+}
+
+void record_work(const Case& c, const Series& series, const Execution& execution, Result& result) {
+  const OpInfo& op = info(c.op);
+  const auto moved = [&](double Sample::*phase, std::uint64_t bytes) {
+    return execution.phases == VBENCH_OVERLAPPED || std::ranges::max(column(series, phase)) > 0
+               ? bytes
+               : 0;
+  };
+  result.bytes = {
+      {"upload", moved(&Sample::upload, op.arrays_read() * c.array_bytes())},
+      {"compute", op.arrays_moved() * c.array_bytes()},
+      {"download", moved(&Sample::download, op.reduces ? info(c.type).size : c.array_bytes())}};
+  result.flops = c.n * op.flops * (c.op == Op::poly ? c.intensity : 1);
+}
+
+void record_execution(const CaseSpec& spec, const Placement& placement, const Execution& execution,
+                      Result& result) {
+  const Case& c = placement.c;
+  const bool on_gpu = execution.on_gpu != 0;
+  result.ran_on = on_gpu ? "gpu" : "cpu";
+  result.clock = execution.device_clock != 0 ? "device" : "host";
+  result.compute_includes_transfer = execution.phases == VBENCH_COMPUTE_MOVES_DATA;
+  if (execution.block_x > 0) {
+    result.block = execution.block_y > 1
+                       ? fmt::format("{}x{}", execution.block_x, execution.block_y)
+                       : std::to_string(execution.block_x);
+  } else if (result.block == "auto") {
+    result.block.reset();
+  }
+  if (execution.grid > 0) result.grid = execution.grid;
+  if (spec.reads("threads") && execution.threads > 0 && execution.threads != c.threads) {
+    result.warnings.push_back(fmt::format("{} were asked for, but {} ran; check OMP_THREAD_LIMIT",
+                                          plural(c.threads, "thread"), execution.threads));
+    result.threads = execution.threads;
+  }
+  const bool resident =
+      execution.phases == VBENCH_SEPARATE || execution.phases == VBENCH_NO_TRANSFER;
+  const bool in_device_cache =
+      resident && !c.cold_cache && c.held_bytes() <= execution.device_cache_bytes;
+  result.fits_in = !on_gpu ? placement.fits_in : in_device_cache ? "L2" : "memory";
+  if (execution.peak_gbs > 0 && resident) result.peak_gbs = execution.peak_gbs;
+}
+
+// Takes the notes that have a field of their own; the rest are details.
+void record_notes(Json& notes, Result& result) {
+  for (const auto& warning : notes.value("warnings", Strings{}))
+    append_new(result.warnings, warning);
+  result.setup_seconds.merge(notes.value("setup_seconds", std::map<std::string, double>{}));
+  if (notes.contains("device_name")) result.device_name = notes["device_name"].get<std::string>();
+  for (const char* key : {"warnings", "setup_seconds", "device_name"}) notes.erase(key);
+}
+
+Json describe_ranks(Plugin& plugin, Team& team, const Case& c, const Series& series,
+                    const Json& details) {
+  const Json mine{{"rank", team.rank()},
+                  {"host", node_name()},
+                  {"cpus", format_ranges(team.cpus())},
+                  {"thread_cpus", details.value("thread_cpus", Json())},
+                  {"compute_seconds", median(column(series, &Sample::own_compute))},
+                  {"array_bytes", plugin.host_bytes(c)},
+                  {"resident_bytes", own_memory("VmRSS")}};
+  Json ranks = Json::array();
+  for (const auto& text : team.gather_text(dump(mine))) ranks.push_back(Json::parse(text));
+  return ranks;
+}
+
+}  // namespace
+
+Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling& sampling) {
+  Result result = unmeasured_result(spec);
+  const Placement placement = place(spec, team);
+  const Case& c = placement.c;
+  result.n = c.n;
+  result.warnings = placement.warnings;
+  if (spec.reads("ranks")) result.ranks = c.ranks;
+  if (spec.reads("threads")) result.threads = c.threads;
+  if (!prepare_together(plugin, team, c, result)) return result;
+
+  const auto verifier = Verifier::make(plugin, team, c, sampling.seed);
+  Json other = Json::object();
+  try {
+    const Series series = take_samples(plugin, team, *verifier, c, sampling);
+    const Execution execution = plugin.observe();
+    Json details = plugin.take_notes();
+    result.verified = true;
+    result.batch = series.batch;
+    result.setup_seconds["tune"] = series.tuning_seconds;
+    record_times(series, execution, result);
+    record_work(c, series, execution, result);
+    record_execution(spec, placement, execution, result);
+    record_notes(details, result);
+    result.summarize();
+    if (!series.warmed_up) {
+      result.warnings.emplace_back(
+          "the warm-up used up --max-time, so it stands as the only sample; raise --max-time, or "
+          "lower --n");
+    } else if (!series.settled) {
+      result.warnings.emplace_back(
+          "the median never settled within --target-ci; raise --max-time, or use a quieter "
+          "machine");
+    }
+    if (spec.reads("ranks")) other["per_rank"] = describe_ranks(plugin, team, c, series, details);
+    other["details"] = std::move(details);
+  } catch (const WrongResult& error) {
+    result.fail(Status::wrong, error.what());
+  }
+  if (sampling.peek > 0) other["peek"] = verifier->peek(sampling.peek);
+  result.other = dump(other);
+  return result;
+}
+
+}  // namespace vbench

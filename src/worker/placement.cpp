@@ -1,0 +1,93 @@
+#include "worker/placement.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <set>
+
+#include "system/limits.hpp"
+#include "system/snapshot.hpp"
+
+namespace vbench {
+namespace {
+
+Cpus cpus_for_threads(const Team& team, unsigned threads) {
+  // A lone thread stays where the scheduler put it, or two runs would meet on the first CPU.
+  const auto current = static_cast<std::uint32_t>(sched_getcpu());
+  if (threads == 1 && team.ranks() == 1 && contains(team.cpus(), current)) return {current};
+  return Topology::machine().place_threads(team.cpus(), threads);
+}
+
+Cpus cpus_of_node(const Cpus& mine, Team& team) {
+  const Strings lists = team.gather_text(dump(mine));
+  Cpus all;
+  for (const unsigned rank : team.neighbours()) {
+    for (const Json& cpu : Json::parse(lists[rank])) all.push_back(cpu.get<std::uint32_t>());
+  }
+  return all;
+}
+
+}  // namespace
+
+Placement place(const CaseSpec& spec, Team& team) {
+  const Topology& topology = Topology::machine();
+  const auto local_ranks = static_cast<unsigned>(team.neighbours().size());
+  Placement placement{resolve(spec, team.ranks(), team.nodes()), "memory", {}};
+  Case& c = placement.c;
+  c.n = team.gather(c.n).front();  // `auto` may differ between nodes
+  c.rank = team.rank();
+  if (spec.text("threads") == "max") {
+    c.threads = std::ranges::min(team.gather(default_threads(team.cpus().size(), local_ranks)));
+  }
+  const Cpus mine = cpus_for_threads(team, c.threads);
+  // The runtime read the user's binding before the ranks split their CPUs, so it would pile them
+  // up.
+  if (!user_binds_threads() || team.split_cpus()) c.cpus = mine;
+  const Cpus node = cpus_of_node(mine, team);
+  c.private_cache_bytes = topology.cache_bytes(2, node) / local_ranks;
+  c.cache_bytes = std::max(c.private_cache_bytes, topology.last_level_bytes(node) / local_ranks);
+  c.numa_nodes = topology.numa_nodes(mine);
+
+  const std::uint64_t on_node = c.held_bytes() / team.ranks() * local_ranks;
+  for (unsigned level = 3; level > 0 && !c.cold_cache; --level) {
+    const std::uint64_t capacity = topology.cache_bytes(level, node);
+    if (capacity > 0 && on_node <= capacity) placement.fits_in = fmt::format("L{}", level);
+  }
+  const auto distinct = usable_cpus(std::set(node.begin(), node.end()).size());
+  const std::string crowding =
+      team.agree(node.size() <= distinct
+                     ? ""
+                     : fmt::format("{} share {}, so they wait for each other; ask for fewer, or "
+                                   "allow more CPUs (mpirun --bind-to none, srun --cpus-per-task)",
+                                   plural(node.size(), spec.reads("threads") ? "thread" : "rank"),
+                                   plural(distinct, "CPU")));
+  if (!crowding.empty()) placement.warnings.push_back(crowding);
+  return placement;
+}
+
+std::string memory_shortage(std::uint64_t needed, std::uint64_t reusable, Team& team) {
+  const auto all =
+      team.gather(std::array{static_cast<double>(needed), static_cast<double>(reusable)});
+  double node_needs = 0;
+  double node_holds = 0;
+  for (const unsigned rank : team.neighbours()) {
+    node_needs += all[rank][0];
+    node_holds += all[rank][1];
+  }
+  std::string shortage;
+  constexpr double always_there = 1 << 20;
+  if (node_needs > node_holds + always_there) {
+    const MemoryRoom room = available_memory();
+    if (const double available = static_cast<double>(room.bytes) + node_holds;
+        node_needs > available) {
+      shortage = fmt::format(
+          "it needs {:.0f} bytes ({}) of host memory on {}, and {:.0f} ({}) are available, limited "
+          "by {}; choose a smaller --n",
+          node_needs, format_bytes(node_needs), node_name(), available, format_bytes(available),
+          room.limited_by);
+    }
+  }
+  return team.agree(shortage);
+}
+
+}  // namespace vbench

@@ -1,0 +1,21 @@
+// Where a case's threads run, and whether its arrays fit. All ranks call these together.
+#pragma once
+
+#include "plan/case_spec.hpp"
+#include "worker/team.hpp"
+
+namespace vbench {
+
+struct Placement {
+  Case c;
+  std::string fits_in;  // the host cache that holds the arrays, or "memory"
+  Strings warnings;
+};
+
+Placement place(const CaseSpec& spec, Team& team);
+
+// Why the ranks of some node cannot have `needed` bytes each; empty if they can. `reusable` is what
+// this rank still holds from earlier cases.
+std::string memory_shortage(std::uint64_t needed, std::uint64_t reusable, Team& team);
+
+}  // namespace vbench

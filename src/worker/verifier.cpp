@@ -1,0 +1,215 @@
+#include "worker/verifier.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "system/limits.hpp"
+#include "worker/expectation.hpp"
+#include "worker/inputs.hpp"
+
+namespace vbench {
+namespace {
+
+constexpr std::uint64_t elements_worth_a_thread = 1U << 18U;
+
+unsigned parts_for(std::uint64_t count, const Cpus& cpus) {
+  return static_cast<unsigned>(
+      std::clamp<std::uint64_t>(count / elements_worth_a_thread, 1, usable_cpus(cpus.size())));
+}
+
+// Calls work(part, slice) for each of parts_for(count) slices.
+void in_parallel(std::uint64_t count, const Cpus& cpus,
+                 const std::function<void(unsigned, Slice)>& work) {
+  const unsigned parts = parts_for(count, cpus);
+  std::vector<std::jthread> threads;
+  for (unsigned part = 1; part < parts; ++part) {
+    threads.emplace_back([&, part] {
+      set_affinity(cpus);  // the backend may have bound the thread that this one was born from
+      work(part, slice_of(count, part, parts));
+    });
+  }
+  work(0, slice_of(count, 0, parts));
+}
+
+template <class T>
+auto shown(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::make_signed_t<T>>(value);
+  } else {
+    return value;
+  }
+}
+
+// The first index below `length` that no rank shows.
+std::optional<std::uint64_t> first_gap(std::vector<Slice> slices, std::uint64_t length) {
+  std::ranges::sort(slices, {}, &Slice::first);
+  std::uint64_t covered = 0;
+  for (const Slice& slice : slices) {
+    if (slice.first <= covered) covered = std::max(covered, slice.first + slice.count);
+  }
+  return covered < length ? std::optional(covered) : std::nullopt;
+}
+
+template <Op op, class T>
+class TypedVerifier final : public Verifier {
+ public:
+  TypedVerifier(Plugin& plugin, Team& team, const Case& c, std::uint64_t seed)
+      : plugin_(plugin),
+        team_(team),
+        n_(c.n),
+        seed_(seed),
+        a_(seed, Array::a),
+        b_(seed, Array::b),
+        map_(c.intensity) {}
+
+  [[nodiscard]] bool wants_exact_pass() const override {
+    return reduces<op> && !std::is_integral_v<T>;
+  }
+
+  void write_inputs(Inputs kind) override {
+    exact_ = kind == Inputs::exact;
+    a_ = exact_ ? Input<T>::exact(seed_, Array::a, n_) : Input<T>(seed_, Array::a);
+    b_ = exact_ ? Input<T>::exact(seed_, Array::b, n_) : Input<T>(seed_, Array::b);
+    fill(Array::a, a_);
+    if constexpr (reads_b<op>) fill(Array::b, b_);
+    if constexpr (reduces<op>) total_ = reference().expected(n_, exact_);
+  }
+
+  void reset_output() override {
+    if constexpr (info(op).in_place()) {
+      fill(Array::b, b_);
+    } else {
+      const View view = view_of(Array::c);
+      in_parallel(view.count, team_.cpus(), [&](unsigned, Slice slice) {
+        // All ones is NaN.
+        if (slice.count > 0)
+          std::memset(static_cast<T*>(view.data) + slice.first, 0xff, slice.count * sizeof(T));
+      });
+    }
+  }
+
+  void check() override {
+    const View view = view_of(info(op).output);
+    if (const auto gap =
+            first_gap(team_.gather(Slice{view.first, view.count}), length_of(info(op).output))) {
+      throw WrongResult(fmt::format("the backend shows no output at index {}", *gap));
+    }
+    const std::string fault = team_.agree(describe_fault(view));
+    if (!fault.empty()) throw WrongResult(fault);
+  }
+
+  Json peek(std::uint64_t count) override {
+    const View view = view_of(info(op).output);
+    Json values = Json::array();
+    for (std::uint64_t i = 0; i < std::min(count, view.count); ++i) {
+      values.push_back({{"index", view.first + i},
+                        {"actual", shown(static_cast<const T*>(view.data)[i])},
+                        {"expected", shown(expected_at(view.first + i).value)}});
+    }
+    return values;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t length_of(Array array) const {
+    return reduces<op> && array == Array::c ? 1 : n_;
+  }
+
+  View view_of(Array array) {
+    View view = plugin_.view(array);
+    view.count = std::min(view.count, length_of(array) - std::min(view.first, length_of(array)));
+    if (view.data == nullptr) view.count = 0;
+    return view;
+  }
+
+  void fill(Array array, const Input<T>& source) {
+    const View view = view_of(array);
+    in_parallel(view.count, team_.cpus(), [view, source](unsigned, Slice slice) {
+      T* const data = static_cast<T*>(view.data);
+      const Input<T> input = source;  // a local copy cannot alias the array
+      const std::uint64_t offset = view.first;
+      for (std::uint64_t i = slice.first; i < slice.first + slice.count; ++i)
+        data[i] = input[offset + i];
+    });
+  }
+
+  Totals<T> totals_of(std::uint64_t first, std::uint64_t end) const {
+    // Short runs in double lose nothing that matters, and are far quicker than long double.
+    using Run = std::conditional_t<std::is_integral_v<T>, T, double>;
+    constexpr std::uint64_t run_length = 256;
+    Totals<T> totals;
+    for (; first < end; first += run_length) {
+      Run sum = 0;
+      double squares = 0;
+      for (std::uint64_t i = first; i < std::min(end, first + run_length); ++i) {
+        const Run term = formula<op, Run>(a_[i], b_[i], 0);
+        sum += term;
+        if constexpr (!std::is_integral_v<T>) squares += term * term;
+      }
+      totals += {sum, squares};
+    }
+    return totals;
+  }
+
+  Totals<T> reference() {
+    const Slice mine = slice_of(n_, team_.rank(), team_.ranks());
+    std::vector<Totals<T>> parts(parts_for(mine.count, team_.cpus()));
+    in_parallel(mine.count, team_.cpus(), [&](unsigned part, Slice slice) {
+      parts[part] = totals_of(mine.first + slice.first, mine.first + slice.first + slice.count);
+    });
+    const auto sum = [](const std::vector<Totals<T>>& all) {
+      Totals<T> totals;
+      for (const auto& part : all) totals += part;
+      return totals;
+    };
+    return sum(team_.gather(sum(parts)));
+  }
+
+  [[nodiscard]] Expected<T> expected_at([[maybe_unused]] std::uint64_t index) const {
+    if constexpr (reduces<op>) {
+      return total_;
+    } else {
+      return map_(a_[index], b_[index]);
+    }
+  }
+
+  [[nodiscard]] std::string describe_fault(const View& view) const {
+    const T* const data = static_cast<const T*>(view.data);
+    std::vector<std::uint64_t> firsts(parts_for(view.count, team_.cpus()), view.count);
+    in_parallel(view.count, team_.cpus(), [&](unsigned part, Slice slice) {
+      std::uint64_t i = slice.first;
+      const std::uint64_t end = slice.first + slice.count;
+      while (i < end && expected_at(view.first + i).admits(data[i])) ++i;
+      if (i < end) firsts[part] = i;
+    });
+    const std::uint64_t wrong = std::ranges::min(firsts);
+    if (wrong == view.count) return {};
+    const std::uint64_t index = view.first + wrong;
+    return fmt::format("{} is {}, expected {}{}{}",
+                       reduces<op> ? "the result" : fmt::format("index {}", index),
+                       shown(data[wrong]), shown(expected_at(index).value),
+                       exact_ ? " (on inputs whose sum is exact in any order)" : "",
+                       team_.ranks() > 1 ? fmt::format(" on rank {}", team_.rank()) : "");
+  }
+
+  Plugin& plugin_;
+  Team& team_;
+  std::uint64_t n_;
+  std::uint64_t seed_;
+  Input<T> a_;
+  Input<T> b_;
+  MapExpectation<op, T> map_;
+  Expected<T> total_{};
+  bool exact_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Verifier> Verifier::make(Plugin& plugin, Team& team, const Case& c,
+                                         std::uint64_t seed) {
+  return with_kernel(c.op, c.type, [&]<Op op, class T>() -> std::unique_ptr<Verifier> {
+    return std::make_unique<TypedVerifier<op, T>>(plugin, team, c, seed);
+  });
+}
+
+}  // namespace vbench

@@ -1,0 +1,13 @@
+// The other end of the driver: the same executable, started as `vbench worker ...`.
+#pragma once
+
+#include "base/text.hpp"
+
+namespace vbench {
+
+//   describe PLUGIN        says what the plugin offers, then answers questions about memory
+//   measure PLUGIN RANKS   opens the plugin, then measures case after case
+//   follow PLUGIN RANKS    the same, for the further ranks that a user's launcher started
+int worker_main(const Strings& arguments);
+
+}  // namespace vbench
