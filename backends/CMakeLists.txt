@@ -1,0 +1,47 @@
+# A backend whose toolchain is absent is left out, and `vbench list` gives the reason.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(plugin_dir "${PROJECT_BINARY_DIR}/${VBENCH_PLUGIN_DIR}")
+
+# Ends the backend's CMakeLists.txt unless the target exists.
+macro(vbench_require target remedy)
+  if(NOT TARGET ${target})
+    set(absence "not built: ${remedy}" PARENT_SCOPE)
+    return()
+  endif()
+endmacro()
+
+# Notes which package holds the backend's library.
+macro(vbench_provides package)
+  set(absence "not installed: it is in the package vbench-${package}" PARENT_SCOPE)
+  set(built TRUE PARENT_SCOPE)
+endmacro()
+
+macro(vbench_builtin name package)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  vbench_add_backend(${name} ${arg_SOURCES})
+  target_link_libraries(vbench_${name} PRIVATE ${arg_LIBRARIES})
+  target_link_options(vbench_${name} PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(vbench_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${plugin_dir}")
+  install(TARGETS vbench_${name} DESTINATION ${VBENCH_PLUGIN_DIR} COMPONENT ${package})
+  vbench_provides(${package})
+endmacro()
+
+add_subdirectory(common)
+
+set(manifest "")
+foreach(name IN LISTS VBENCH_BACKENDS)
+  set(built FALSE)
+  set(absence "not built: configured with -D${switch_of_${name}}=OFF")
+  if(${switch_of_${name}})
+    add_subdirectory(${name})
+  endif()
+  if(built)
+    message(STATUS "Backend ${name}: yes")
+  else()
+    message(STATUS "Backend ${name}: ${absence}")
+    file(REMOVE "${plugin_dir}/libvbench_${name}.so")
+  endif()
+  string(APPEND manifest "${name}: ${absence}\n")
+endforeach()
+file(CONFIGURE OUTPUT "${plugin_dir}/backends.txt" CONTENT "${manifest}")
+install(FILES "${plugin_dir}/backends.txt" DESTINATION ${VBENCH_PLUGIN_DIR} COMPONENT core)

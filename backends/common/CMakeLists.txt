@@ -1,0 +1,57 @@
+add_library(vbench_host STATIC host/arena.cpp)
+target_include_directories(vbench_host PUBLIC .)
+target_link_libraries(vbench_host PUBLIC vbench::interface vbench_options Threads::Threads)
+# The formulas are written as a*b+c, and must become fused multiply-adds.
+target_compile_options(vbench_host PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast>)
+target_compile_definitions(vbench_host PUBLIC
+  "$<$<COMPILE_LANGUAGE:CXX>:VBENCH_BUILD_FLAGS=\"${VBENCH_BUILD_FLAGS} -ffp-contract=fast\">")
+
+add_library(vbench_nvidia STATIC nvidia/devices.cpp nvidia/gpus.cpp)
+target_link_libraries(vbench_nvidia PUBLIC vbench_host ${CMAKE_DL_LIBS})
+
+find_package(hwy CONFIG QUIET GLOBAL)
+if(hwy_FOUND)
+  add_library(vbench_simd STATIC cpu/kernels.cpp cpu/instruction_set.cpp)
+  target_link_libraries(vbench_simd PUBLIC vbench_host PRIVATE hwy::hwy)
+  # The kernels keep vectors in arrays, which the scalable instruction sets do not allow.
+  target_compile_definitions(vbench_simd PRIVATE HWY_COMPILE_ALL_ATTAINABLE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  target_compile_options(vbench_simd PRIVATE -falign-loops=64)
+
+  add_library(vbench_one_thread STATIC cpu/engine.cpp cpu/textbook.cpp)
+  target_link_libraries(vbench_one_thread PUBLIC vbench_simd)
+
+  find_package(OpenMP QUIET COMPONENTS CXX GLOBAL)
+  if(OpenMP_CXX_FOUND)
+    add_library(vbench_threads STATIC cpu/engine.cpp cpu/textbook.cpp)
+    target_link_libraries(vbench_threads PUBLIC vbench_simd PRIVATE OpenMP::OpenMP_CXX)
+  endif()
+
+  if(VBENCH_MPI OR VBENCH_HYBRID)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI 3 QUIET COMPONENTS C GLOBAL)
+  endif()
+  if(MPI_C_FOUND)
+    add_library(vbench_ranks STATIC mpi/mpi_backend.cpp)
+    target_link_libraries(vbench_ranks PUBLIC vbench_host MPI::MPI_C)
+    set(mpiexec mpiexec)
+    if(MPIEXEC_EXECUTABLE)
+      set(mpiexec "${MPIEXEC_EXECUTABLE}")
+    endif()
+    target_compile_definitions(vbench_ranks
+      PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX PRIVATE "VBENCH_MPIEXEC=\"${mpiexec}\"")
+  endif()
+endif()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  # Linked against the real runtime by the backends, and against a double by the tests.
+  add_library(vbench_cuda_host STATIC cuda/runtime.cpp cuda/gpu_backend.cpp cuda/host_buffers.cpp
+    cuda/kernel_backend.cpp cuda/shapes.cpp)
+  target_link_libraries(vbench_cuda_host PUBLIC vbench_nvidia)
+  target_include_directories(vbench_cuda_host SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(vbench_cuda_host PRIVATE "VBENCH_CUDA_ARCHITECTURES=\"${architectures}\"")
+
+  add_library(vbench_cuda_kernels STATIC cuda/kernels.cu)
+  target_link_libraries(vbench_cuda_kernels PUBLIC vbench_host CUDA::cudart_static)
+endif()

@@ -1,0 +1,193 @@
+#include "cpu/engine.hpp"
+
+#include <sched.h>
+
+#include "cpu/threads.hpp"
+#include "host/calibration.hpp"
+
+namespace vbench {
+namespace {
+
+using Mask = std::array<cpu_set_t, 16>;
+
+void bind_to(std::uint32_t cpu) {
+  Mask mask{};
+  CPU_SET_S(cpu, sizeof mask, mask.data());
+  sched_setaffinity(0, sizeof mask, mask.data());
+}
+
+std::string own_cpus() {
+  Mask mask{};
+  sched_getaffinity(0, sizeof mask, mask.data());
+  std::string list;
+  for (unsigned cpu = 0; cpu < 8 * sizeof mask; ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof mask, mask.data()))
+      list += (list.empty() ? "" : ",") + std::to_string(cpu);
+  }
+  return list;
+}
+
+}  // namespace
+
+void CpuEngine::open(Notes& system) {
+  choose_instruction_set();
+  system.set("instruction_set", simd_kernel(Op::add, Type::f64).instruction_set);
+#ifdef _OPENMP
+  omp_set_dynamic(0);
+  system.set("openmp_version", _OPENMP);
+#endif
+}
+
+std::uint64_t CpuEngine::scratch_bytes(const Case& c) {
+  return c.cold_cache
+             ? std::max<std::uint64_t>(3 * (c.cache_bytes + c.private_cache_bytes), 32U << 20U)
+             : 0;
+}
+
+Arrays CpuEngine::allocate(const Case& c, const Layout& layout) {
+  // Pages stay on the NUMA node that first touched them, which suits only the same partition.
+  if (c.numa_nodes > 1 && (c.array_bytes() != case_.array_bytes() ||
+                           info(c.op).arrays_held() > info(case_.op).arrays_held()))
+    arena_.release();
+  case_ = c;
+  untouched_ = arena_.reserve(layout.bytes());
+  if (!c.cold_cache) scratch_.release();
+  scratch_.reserve(scratch_bytes(c));
+  return layout.at(arena_.data());
+}
+
+Operands CpuEngine::operands_of(const Arrays& arrays, Slice slice) const {
+  const Arrays part = arrays.from(slice.first * info(case_.type).size, case_.op);
+  return {part.a, part.b, part[info(case_.op).output], slice.count, case_.intensity};
+}
+
+void CpuEngine::assign(const Arrays& arrays, std::uint64_t count) {
+  const OpInfo& op = info(case_.op);
+  const std::size_t size = info(case_.type).size;
+  whole_ = operands_of(arrays, {0, count});
+  parts_.assign(case_.threads, {});
+  unsigned granted = 0;
+  on_each_thread(case_.threads, [&](unsigned thread, unsigned threads) {
+    if (thread == 0) granted = threads;
+    if (!case_.cpus.empty()) bind_to(case_.cpus[thread]);
+    const Slice slice = slice_of(count, thread, threads, 64 / size);
+    Part& part = parts_[thread];
+    part.operands = operands_of(arrays, slice);
+    if (op.reduces && threads > 1) part.operands.out = &part.partial_sum;
+    part.cpus = own_cpus();
+    if (!untouched_) return;
+    const Arrays own = arrays.from(slice.first * size, case_.op);
+    for (const Array input : inputs_of(case_.op)) touch_pages(own[input], slice.count * size);
+    if (op.writes_c()) touch_pages(own.c, slice.count * size);
+  });
+  parts_.resize(granted);
+  kernel_ = simd_kernel(case_.op, case_.type);
+  textbook_ =
+      case_.variant == "tuned" ? nullptr : textbook_loop(case_.op, case_.type, case_.variant);
+  const bool in_memory = count * size * op.arrays_held() > case_.cache_bytes || case_.cold_cache;
+  walk_ = {in_memory && op.writes_c(), 1, 0};
+}
+
+// Each thread works on `count` elements of its part, from `first` on.
+double CpuEngine::time_window(const Walk& walk, std::uint64_t first, std::uint64_t count) {
+  const std::size_t size = info(case_.type).size;
+  return host_seconds([&] {
+    on_each_thread(threads(), [&](unsigned thread, unsigned) {
+      Operands x = parts_[thread].operands;
+      const std::uint64_t skipped = first + count <= x.n ? first * size : 0;
+      x.a = static_cast<const std::byte*>(x.a) + skipped;
+      if (info(case_.op).reads_b) x.b = static_cast<const std::byte*>(x.b) + skipped;
+      if (!info(case_.op).reduces) x.out = static_cast<std::byte*>(x.out) + skipped;
+      x.n = std::min(x.n, count);
+      kernel_.run(x, walk);
+    });
+  });
+}
+
+void CpuEngine::tune() {
+  const OpInfo& op = info(case_.op);
+  const std::uint64_t bytes_an_element = info(case_.type).size * op.arrays_held();
+  const std::uint64_t held = whole_.n * bytes_an_element;
+  constexpr unsigned compute_bound_intensity = 32;
+  if (textbook_ != nullptr || held <= case_.private_cache_bytes ||
+      case_.intensity > compute_bound_intensity)
+    return;
+
+  // Arrays in memory are timed in short windows that move on, so that each starts uncached.
+  const std::uint64_t length = parts_.back().operands.n;
+  const std::uint64_t window = held <= case_.cache_bytes
+                                   ? length
+                                   : std::min(length, (12U << 20U) / bytes_an_element / 64 * 64);
+  std::uint64_t turn = 0;
+  const auto time_next_window = [&](const Walk& walk) {
+    return time_window(walk, window == 0 ? 0 : turn++ % (length / window) * window, window);
+  };
+  std::vector<Walk> walks;
+  for (const unsigned prefetch : {0U, 2048U}) {
+    for (const unsigned streams : {1U, 2U, 4U, 8U})
+      walks.push_back({walk_.streaming_stores, streams, prefetch});
+  }
+  walk_ = quickest(walks, {3, 0.02, 0.15}, time_next_window);
+  if (!op.writes_c() || case_.cold_cache) return;
+
+  // Cached stores show their cost only once the cache is full of their lines.
+  const std::uint64_t long_window =
+      std::min(length, 3 * case_.cache_bytes / threads() / bytes_an_element);
+  Walk other = walk_;
+  other.streaming_stores = !other.streaming_stores;
+  walk_ = quickest(std::vector{walk_, other}, {2, 0.05, 0.15}, [&](const Walk& walk) {
+    time_window(walk, 0, long_window);
+    return time_window(walk, held > 6 * case_.cache_bytes ? long_window : 0, long_window);
+  });
+}
+
+void CpuEngine::flush_cache() {
+  const SimdKernel read = simd_kernel(Op::sum, Type::i64);
+  on_each_thread(threads(), [&](unsigned thread, unsigned threads) {
+    const Slice slice = slice_of(scratch_.size(), thread, threads, 4096);
+    std::byte* const mine = scratch_.data() + slice.first;
+    touch_pages(mine, slice.count);  // or every page would be the kernel's one page of zeros
+    std::uint64_t sum = 0;
+    read.run({mine, nullptr, &sum, slice.count / sizeof sum}, {});
+  });
+}
+
+void CpuEngine::run_tuned() {
+  on_each_thread(threads(), [this](unsigned thread, unsigned) {
+    kernel_.run(parts_[thread].operands, walk_);
+  });
+  if (threads() == 1 || !info(case_.op).reduces) return;
+  with_type(case_.type, [this]<class T>() {
+    T total = 0;
+    for (const Part& part : parts_) {
+      T partial;
+      std::memcpy(&partial, &part.partial_sum, sizeof partial);
+      total += partial;
+    }
+    *static_cast<T*>(whole_.out) = total;
+  });
+}
+
+double CpuEngine::compute(std::uint64_t repeats) {
+  if (textbook_ != nullptr) return host_seconds([this] { textbook_(whole_, threads()); }, repeats);
+  return host_seconds([this] { run_tuned(); }, repeats);
+}
+
+Execution CpuEngine::observe(Notes& details) const {
+  for (const Part& part : parts_) details.append("thread_cpus", part.cpus);
+  details.set("binding", case_.cpus.empty() ? "user" : "topology");
+  details.set("elements_per_thread", parts_.front().operands.n);
+  if (textbook_ == nullptr) {
+    details.set("instruction_set", kernel_.instruction_set);
+    details.set("stores", info(case_.op).reduces   ? "none"
+                          : walk_.streaming_stores ? "streaming"
+                                                   : "cached");
+    details.set("streams", walk_.streams);
+    details.set("prefetch_bytes", walk_.prefetch_bytes);
+  }
+  Execution execution{};
+  execution.threads = threads();
+  return execution;
+}
+
+}  // namespace vbench

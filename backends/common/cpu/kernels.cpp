@@ -1,0 +1,165 @@
+#include "cpu/kernels.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels.cpp"
+#include <hwy/foreach_target.h>  // before every other Highway header
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace vbench::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+#include <vbench/formulas.inc>
+
+constexpr std::uint64_t line_bytes = 64;
+
+// Works on blocks of `count` vectors. Reductions and poly need eight to hide the latency of an add.
+template <Op op, class T, bool streaming>
+class Blocks {
+ public:
+  using D = hn::ScalableTag<T>;
+  using V = hn::Vec<D>;
+  static constexpr std::uint64_t lanes = hn::MaxLanes(D());
+  static constexpr int count = reduces<op> || op == Op::poly ? 8 : 4;
+  static constexpr std::uint64_t elements = count * lanes;
+
+  HWY_INLINE explicit Blocks(const Operands& x)
+      : a_(static_cast<const T*>(x.a)),
+        b_(static_cast<const T*>(x.b)),
+        out_(static_cast<T*>(x.out)),
+        intensity_(x.intensity),
+        s_(hn::Set(D(), constant_of<T>(op))) {
+    for (V& sum : sums_) sum = hn::Zero(D());
+  }
+
+  template <int vectors>
+  HWY_INLINE void process(std::uint64_t index) {
+    V a[vectors];
+    V b[vectors];
+    for (int v = 0; v < vectors; ++v) {
+      a[v] = hn::LoadU(D(), a_ + index + v * lanes);
+      b[v] = reads_b<op> ? hn::LoadU(D(), b_ + index + v * lanes) : a[v];
+    }
+    evaluate_many<op, vectors>(a, b, s_, intensity_);
+    for (int v = 0; v < vectors; ++v) {
+      if constexpr (reduces<op>) {
+        sums_[v] = sums_[v] + b[v];
+      } else if constexpr (streaming) {
+        hn::Stream(b[v], D(), out_ + index + v * lanes);
+      } else {
+        hn::StoreU(b[v], D(), out_ + index + v * lanes);
+      }
+    }
+  }
+
+  HWY_INLINE void process_one(std::uint64_t index) {
+    const T value =
+        evaluate<op, T>(a_[index], reads_b<op> ? b_[index] : T{}, constant_of<T>(op), intensity_);
+    if constexpr (reduces<op>) {
+      rest_ += value;
+    } else {
+      out_[index] = value;
+    }
+  }
+
+  // A prefetch past the arrays' end is harmless.
+  HWY_INLINE void prefetch(std::uint64_t index) const {
+    for (std::uint64_t offset = 0; offset < elements; offset += line_bytes / sizeof(T)) {
+      __builtin_prefetch(a_ + index + offset, 0, 2);
+      if constexpr (reads_b<op>) __builtin_prefetch(b_ + index + offset, 0, 2);
+    }
+  }
+
+  HWY_INLINE void finish() {
+    if constexpr (reduces<op>) {
+      for (int half = count / 2; half > 0; half /= 2) {
+        for (int v = 0; v < half; ++v) sums_[v] = sums_[v] + sums_[v + half];
+      }
+      *out_ = rest_ + hn::GetLane(hn::SumOfLanes(D(), sums_[0]));
+    } else if constexpr (streaming) {
+      hwy::FlushStream();
+    }
+  }
+
+ private:
+  const T* a_;
+  const T* b_;
+  T* out_;
+  unsigned intensity_;
+  V s_;
+  V sums_[count];
+  T rest_ = 0;
+};
+
+template <Op op, class T, bool streaming>
+HWY_INLINE void sweep(const Operands& x, const Walk& walk) {
+  using Work = Blocks<op, T, streaming>;
+  Work work(x);
+  const std::uint64_t n = x.n;
+  std::uint64_t i = 0;
+  if constexpr (streaming) {
+    for (; i < n && reinterpret_cast<std::uintptr_t>(static_cast<T*>(x.out) + i) % line_bytes != 0;
+         ++i)
+      work.process_one(i);
+  }
+  if (const std::uint64_t streams = walk.streams; streams > 1 || walk.prefetch_bytes > 0) {
+    // Parts start at different offsets within a page, or they would fight over the same L1 sets.
+    constexpr std::uint64_t page = 4096 / sizeof(T);
+    constexpr std::uint64_t turn = std::max<std::uint64_t>(Work::elements, 128 / sizeof(T));
+    const std::uint64_t pages = (n - i) / streams / page;
+    const std::uint64_t part =
+        pages == 0 ? 0 : pages * page - std::max(turn, page / streams / turn * turn);
+    const std::uint64_t ahead = walk.prefetch_bytes / sizeof(T);
+    for (std::uint64_t start = i; start < i + part; start += turn) {
+      for (std::uint64_t at = start, stream = 0; stream < streams; ++stream, at += part) {
+        for (std::uint64_t block = 0; block < turn; block += Work::elements) {
+          if (ahead > 0) work.prefetch(at + block + ahead);
+          work.template process<Work::count>(at + block);
+        }
+      }
+    }
+    i += streams * part;
+  }
+  for (; i + Work::elements <= n; i += Work::elements) work.template process<Work::count>(i);
+  for (; i + Work::lanes <= n; i += Work::lanes) work.template process<1>(i);
+  for (; i < n; ++i) work.process_one(i);
+  work.finish();
+}
+
+template <Op op, class T>
+void run(const Operands& x, const Walk& walk) {
+  if constexpr (!reduces<op>) {
+    if (walk.streaming_stores) return sweep<op, T, true>(x, walk);
+  }
+  sweep<op, T, false>(x, walk);
+}
+
+struct Picker {
+  template <Op op, class T>
+  SimdKernel operator()() const {
+    return {&run<op, T>, hwy::TargetName(HWY_TARGET)};
+  }
+};
+
+void pick(Op op, Type type, SimdKernel* kernel) { *kernel = with_kernel(op, type, Picker{}); }
+
+}  // namespace vbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vbench {
+
+HWY_EXPORT(pick);
+
+SimdKernel simd_kernel(Op op, Type type) {
+  SimdKernel kernel;
+  HWY_DYNAMIC_DISPATCH(pick)(op, type, &kernel);
+  return kernel;
+}
+
+}  // namespace vbench
+#endif

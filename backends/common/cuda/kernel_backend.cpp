@@ -1,0 +1,83 @@
+#include "cuda/kernel_backend.hpp"
+
+#include "cuda/shapes.hpp"
+#include "host/calibration.hpp"
+
+namespace vbench {
+
+Description KernelBackend::describe_kernels(std::string name, std::string summary,
+                                            std::vector<std::string> transfers) {
+  return {
+      .name = std::move(name),
+      .summary = std::move(summary),
+      .axes = {"block", "cache", "device"},
+      .variants = {{"tuned"}, {"naive"}, {"grid2d"}, {"grid-stride", {"grid"}}, {"single-block"}},
+      .transfers = std::move(transfers)};
+}
+
+void KernelBackend::prepare(const Case& c) {
+  start_case(c);
+  shape_ = candidate_shapes(c, device()).front();
+  totals_.reserve(2 * sizeof(double));
+  device_arrays_ = allocate();
+  timed("prepare",
+        [this] { VBENCH_CUDA(cudaMemsetAsync(totals_.data(), 0, totals_.size(), stream())); });
+}
+
+void KernelBackend::launch(Slice slice, const Shape& shape) {
+  const OpInfo& op = info(case_.op);
+  const Arrays part = device_arrays_.from(slice.first * info(case_.type).size, case_.op);
+  const Launch work{case_.op,
+                    case_.type,
+                    part.a,
+                    part.b,
+                    op.reduces ? total(slot_) : part[op.output],
+                    total(slot_ ^ 1U),
+                    slice.count,
+                    case_.intensity};
+  check_cuda(launch_kernel(work, shape, stream()), "the kernel's launch");
+}
+
+void KernelBackend::download_total(void* host, cudaStream_t stream) const {
+  VBENCH_CUDA(
+      cudaMemcpyAsync(host, total(slot_), info(case_.type).size, cudaMemcpyDeviceToHost, stream));
+}
+
+double KernelBackend::compute(std::uint64_t repeats) {
+  return timed("compute", [&] {
+    for (std::uint64_t i = 0; i < repeats; ++i) {
+      start_total();
+      launch({0, case_.n}, shape_);
+    }
+  });
+}
+
+void KernelBackend::tune() {
+  const auto shapes = candidate_shapes(case_, device());
+  if (shapes.size() == 1 || phases() != VBENCH_SEPARATE) return;
+  upload();
+  compute(1);
+  constexpr double trial_seconds = 150e-6;
+  const auto repeats =
+      static_cast<std::uint64_t>(std::clamp(trial_seconds / compute(1), 1.0, 32.0));
+  shape_ = quickest(shapes, {5, 0.001, 0.25}, [&](const Shape& shape) {
+    shape_ = shape;
+    return compute(repeats);
+  });
+}
+
+Execution KernelBackend::observe(Notes& details) {
+  Execution execution = GpuBackend::observe(details);
+  execution.phases = phases();
+  execution.block_x = shape_.block_x;
+  execution.block_y = shape_.block_y;
+  execution.grid = std::uint64_t{shape_.grid_x} * shape_.grid_y;
+  details.set("grid_x", shape_.grid_x);
+  details.set("grid_y", shape_.grid_y);
+  if (shape_.indexing == Indexing::packed) details.set("loads_per_array", shape_.packs);
+  const std::uint64_t threads = execution.grid * shape_.block_x * shape_.block_y;
+  details.set("elements_per_thread", (case_.n + threads - 1) / threads);
+  return execution;
+}
+
+}  // namespace vbench

@@ -1,0 +1,42 @@
+// The one door to the CUDA kernels.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <vbench/ops.hpp>
+
+namespace vbench {
+
+inline constexpr unsigned pack_bytes = 16;
+
+enum class Indexing {
+  packed,   // each thread loads `packs` packs of 16 bytes from each array before it uses any
+  flat,     // one element a thread, on a 1D or 2D grid
+  strided,  // threads loop over the array
+};
+
+struct Shape {
+  Indexing indexing = Indexing::packed;
+  unsigned block_x = 1;
+  unsigned block_y = 1;
+  unsigned grid_x = 1;
+  unsigned grid_y = 1;
+  unsigned packs = 1;  // 1, 2 or 4
+};
+
+// Arrays are aligned to pack_bytes.
+struct Launch {
+  Op op;
+  Type type;
+  const void* a;
+  const void* b;
+  // A reduction adds to `out` and zeroes `next_out` for the launch after, which saves a memset.
+  void* out;
+  void* next_out;
+  std::uint64_t n;
+  unsigned intensity;
+};
+
+cudaError_t launch_kernel(const Launch& launch, const Shape& shape, cudaStream_t stream);
+
+}  // namespace vbench

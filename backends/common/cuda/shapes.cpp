@@ -1,0 +1,97 @@
+#include "cuda/shapes.hpp"
+
+#include <cmath>
+#include <vbench/errors.hpp>
+
+namespace vbench {
+namespace {
+
+std::uint64_t ceil_div(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+
+unsigned checked_grid(std::uint64_t blocks, const Device& device, const char* remedy) {
+  if (blocks > device.max_grid_x) {
+    throw Refused("a grid of " + std::to_string(blocks) + " blocks is past the limit of " +
+                  std::to_string(device.max_grid_x) + " on " + device.name + "; " + remedy);
+  }
+  return static_cast<unsigned>(blocks);
+}
+
+unsigned covering_grid(std::uint64_t elements, std::uint64_t a_block, const Device& device) {
+  return checked_grid(ceil_div(elements, a_block), device, "choose a larger --block");
+}
+
+unsigned resident_blocks(unsigned block, const Device& device) {
+  constexpr unsigned most_on_a_multiprocessor = 32;
+  return device.multiprocessors *
+         std::clamp(device.threads_per_multiprocessor / block, 1U, most_on_a_multiprocessor);
+}
+
+// About square, and wider where the rows would outgrow the grid.
+Shape two_dimensional(const Case& c, const Device& device) {
+  Shape shape{Indexing::flat, c.block_x == 0 ? 32 : static_cast<unsigned>(c.block_x),
+              c.block_x == 0 ? 8 : static_cast<unsigned>(c.block_y)};
+  const auto side = static_cast<std::uint64_t>(std::ceil(std::sqrt(static_cast<double>(c.n))));
+  const std::uint64_t width =
+      std::max(side, ceil_div(c.n, std::uint64_t{device.max_grid_y} * shape.block_y));
+  shape.grid_x = covering_grid(width, shape.block_x, device);
+  shape.grid_y = static_cast<unsigned>(
+      ceil_div(c.n, std::uint64_t{shape.grid_x} * shape.block_x * shape.block_y));
+  return shape;
+}
+
+std::vector<Shape> tuned_shapes(const Case& c, unsigned asked_block, const Device& device) {
+  const OpInfo& op = info(c.op);
+  std::vector<Shape> shapes;
+  for (const unsigned block :
+       asked_block != 0 ? std::vector{asked_block} : std::vector{256U, 128U, 512U, 1024U}) {
+    // Small blocks and single inputs need more loads a thread to keep the memory busy.
+    const unsigned likeliest = op.reduces || c.op == Op::poly || block < 64 ? 4
+                               : op.reads_b && block >= 128                 ? 1
+                                                                            : 2;
+    for (const unsigned packs : {likeliest, likeliest == 1 ? 2U : 1U, likeliest == 4 ? 2U : 4U}) {
+      const std::uint64_t tile_bytes = std::uint64_t{block} * packs * pack_bytes;
+      if (!op.reduces) {
+        shapes.push_back({Indexing::packed, block, 1,
+                          covering_grid(c.array_bytes(), tile_bytes, device), 1, packs});
+        continue;
+      }
+      const std::uint64_t tiles = ceil_div(c.array_bytes(), tile_bytes);
+      for (const unsigned waves : {8U, 1U, 32U}) {
+        const std::uint64_t blocks = std::uint64_t{waves} * resident_blocks(block, device);
+        if (waves != 8 && std::min(tiles, blocks) ==
+                              std::min<std::uint64_t>(tiles, 8ULL * resident_blocks(block, device)))
+          continue;
+        shapes.push_back(
+            {Indexing::packed, block, 1, static_cast<unsigned>(std::min(tiles, blocks)), 1, packs});
+      }
+    }
+  }
+  return shapes;
+}
+
+}  // namespace
+
+std::vector<Shape> candidate_shapes(const Case& c, const Device& device) {
+  const std::uint64_t threads = c.block_x * c.block_y;
+  if (threads > device.max_block) {
+    throw Refused("a block of " + std::to_string(threads) + " threads is past the limit of " +
+                  std::to_string(device.max_block) + " on " + device.name +
+                  "; choose a smaller --block");
+  }
+  const auto asked = static_cast<unsigned>(threads);
+  const unsigned block = asked != 0 ? asked : 256;
+  if (c.variant == "naive") return {{Indexing::flat, block, 1, covering_grid(c.n, block, device)}};
+  if (c.variant == "grid2d") return {two_dimensional(c, device)};
+  if (c.variant == "single-block")
+    return {{Indexing::strided, asked != 0 ? asked : device.max_block}};
+  if (c.variant == "grid-stride") {
+    const std::uint64_t blocks =
+        c.grid != 0
+            ? c.grid
+            : std::min<std::uint64_t>(ceil_div(c.n, block), 8ULL * resident_blocks(block, device));
+    return {{Indexing::strided, block, 1, checked_grid(blocks, device, "choose a smaller --grid")}};
+  }
+  return tuned_shapes(c, asked, device);
+}
+
+}  // namespace vbench

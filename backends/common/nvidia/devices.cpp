@@ -1,0 +1,105 @@
+#include "nvidia/devices.hpp"
+
+#include <array>
+#include <fstream>
+#include <vbench/errors.hpp>
+
+#include "nvidia/library.hpp"
+
+namespace vbench {
+namespace {
+
+// Values of CUdevice_attribute.
+enum Attribute {
+  max_threads_per_block = 1,
+  max_grid_dim_x = 5,
+  max_grid_dim_y = 6,
+  clock_khz = 13,
+  multiprocessor_count = 16,
+  integrated = 18,
+  can_map_host_memory = 19,
+  memory_clock_khz = 36,
+  memory_bus_bits = 37,
+  l2_cache_size = 38,
+  max_threads_per_multiprocessor = 39,
+  capability_major = 75,
+  capability_minor = 76,
+  managed_memory = 83,
+  concurrent_managed_access = 89,
+};
+
+template <class... Arguments>
+void call(const DriverLibrary& cuda, const char* function, Arguments... arguments) {
+  const int status = cuda.call(function, arguments...);
+  if (status == 0) return;
+  const char* text = nullptr;
+  cuda.call("cuGetErrorString", status, &text);
+  throw Skipped(std::string("no usable NVIDIA GPU: ") + (text != nullptr ? text : "unknown error") +
+                " (" + function + "); check nvidia-smi and CUDA_VISIBLE_DEVICES");
+}
+
+int numa_node_of(std::string pci_bus_id) {
+  for (char& c : pci_bus_id) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  int node = -1;
+  std::ifstream("/sys/bus/pci/devices/" + pci_bus_id + "/numa_node") >> node;
+  return node;
+}
+
+Device query_device(const DriverLibrary& cuda, int index) {
+  int handle = 0;
+  call(cuda, "cuDeviceGet", &handle, index);
+  const auto attribute = [&](Attribute which) {
+    int value = 0;
+    call(cuda, "cuDeviceGetAttribute", &value, static_cast<int>(which), handle);
+    return static_cast<unsigned>(value);
+  };
+  const auto text = [&](const char* function) {
+    std::array<char, 256> buffer{};
+    call(cuda, function, buffer.data(), static_cast<int>(buffer.size()), handle);
+    return std::string(buffer.data());
+  };
+  Device device{text("cuDeviceGetName"), text("cuDeviceGetPCIBusId")};
+  device.major = static_cast<int>(attribute(capability_major));
+  device.minor = static_cast<int>(attribute(capability_minor));
+  std::size_t memory = 0;
+  call(cuda, "cuDeviceTotalMem_v2", &memory, handle);
+  device.memory_bytes = memory;
+  device.l2_bytes = attribute(l2_cache_size);
+  // Two transfers a clock. An integrated GPU does not report its memory's true clock.
+  if (attribute(integrated) == 0)
+    device.peak_gbs = 2.0 * attribute(memory_clock_khz) * attribute(memory_bus_bits) / 8 / 1e6;
+  device.clock_mhz = attribute(clock_khz) / 1000;
+  device.multiprocessors = attribute(multiprocessor_count);
+  device.threads_per_multiprocessor = attribute(max_threads_per_multiprocessor);
+  device.max_block = attribute(max_threads_per_block);
+  device.max_grid_x = attribute(max_grid_dim_x);
+  device.max_grid_y = attribute(max_grid_dim_y);
+  device.maps_host_memory = attribute(can_map_host_memory) != 0;
+  device.managed_memory = attribute(managed_memory) != 0;
+  device.concurrent_managed_access = attribute(concurrent_managed_access) != 0;
+  device.numa_node = numa_node_of(device.pci_bus_id);
+  return device;
+}
+
+}  // namespace
+
+Driver query_driver() {
+  const DriverLibrary cuda("libcuda.so.1");
+  if (!cuda.loaded())
+    throw Skipped("no NVIDIA driver is installed (libcuda.so.1 not found); run on a GPU node");
+  call(cuda, "cuInit", 0U);
+  Driver driver;
+  int count = 0;
+  call(cuda, "cuDriverGetVersion", &driver.cuda_version);
+  call(cuda, "cuDeviceGetCount", &count);
+  if (count == 0)
+    throw Skipped("no NVIDIA GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  for (int index = 0; index < count; ++index) driver.devices.push_back(query_device(cuda, index));
+  return driver;
+}
+
+std::string format_cuda_version(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+}  // namespace vbench

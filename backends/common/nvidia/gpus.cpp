@@ -1,0 +1,144 @@
+#include "nvidia/gpus.hpp"
+
+#include <array>
+#include <utility>
+
+namespace vbench {
+namespace {
+
+constexpr int nvml_clock_sm = 1;
+constexpr int nvml_clock_memory = 2;
+constexpr unsigned long long throttled_by_power = 0x4 | 0x80;
+constexpr unsigned long long throttled_by_heat = 0x8 | 0x20 | 0x40;
+constexpr std::chrono::milliseconds reading_interval(100);
+
+}  // namespace
+
+Gpus::Gpus(Notes& system)
+    : driver_(query_driver()),
+      nvml_handles_(driver_.devices.size()),
+      distortions_(driver_.devices.size()) {
+  system.set("driver_cuda_version", format_cuda_version(driver_.cuda_version));
+  const bool has_nvml = nvml_.call("nvmlInit_v2") == 0;
+  if (std::array<char, 96> version{};
+      has_nvml && nvml_.call("nvmlSystemGetDriverVersion", version.data(),
+                             static_cast<unsigned>(version.size())) == 0) {
+    system.set("driver", version.data());
+  }
+  for (std::size_t index = 0; index < driver_.devices.size(); ++index) {
+    // NVML numbers the GPUs its own way, and ignores CUDA_VISIBLE_DEVICES.
+    if (has_nvml)
+      nvml_.call("nvmlDeviceGetHandleByPciBusId_v2", driver_.devices[index].pci_bus_id.c_str(),
+                 &nvml_handles_[index]);
+    note_device(index, system);
+  }
+}
+
+unsigned Gpus::nvml_number(const char* function, std::size_t index) const {
+  unsigned value = 0;
+  return nvml_handles_[index] != nullptr && nvml_.call(function, nvml_handles_[index], &value) == 0
+             ? value
+             : 0;
+}
+
+void Gpus::note_device(std::size_t index, Notes& system) {
+  const Device& gpu = driver_.devices[index];
+  const auto set = [&](const std::string& key, const auto& value) {
+    system.set("devices/" + std::to_string(index) + "/" + key, value);
+  };
+  set("index", index);
+  set("name", gpu.name);
+  set("pci_bus_id", gpu.pci_bus_id);
+  set("compute_capability", std::to_string(gpu.major) + "." + std::to_string(gpu.minor));
+  set("memory_bytes", gpu.memory_bytes);
+  set("l2_bytes", gpu.l2_bytes);
+  set("multiprocessors", gpu.multiprocessors);
+  set("clock_mhz", gpu.clock_mhz);
+  set("max_block", gpu.max_block);
+  set("max_grid_x", gpu.max_grid_x);
+  set("max_grid_y", gpu.max_grid_y);
+  if (gpu.peak_gbs > 0) set("peak_gbs", gpu.peak_gbs);
+  if (gpu.numa_node >= 0) set("numa_node", gpu.numa_node);
+  const auto warn = [&](const std::string& text) {
+    distortions_[index].push_back("GPU " + std::to_string(index) + " " + text);
+    system.warn(distortions_[index].back());
+  };
+  // An idle link drops its generation but keeps its width, so only the width is judged.
+  if (const unsigned width = nvml_number("nvmlDeviceGetCurrPcieLinkWidth", index); width > 0) {
+    const unsigned widest = nvml_number("nvmlDeviceGetMaxPcieLinkWidth", index);
+    set("pcie_generation", nvml_number("nvmlDeviceGetMaxPcieLinkGeneration", index));
+    set("pcie_width", width);
+    if (width < widest) {
+      warn("has a PCIe link of x" + std::to_string(width) + " where x" + std::to_string(widest) +
+           " is possible, which slows transfers; check its slot and riser");
+    }
+  }
+  // This process has no context yet. With no room for the list, NVML still gives its length.
+  unsigned others = 0;
+  if (nvml_handles_[index] != nullptr)
+    nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", nvml_handles_[index], &others,
+               static_cast<void*>(nullptr));
+  if (others > 0)
+    warn(
+        "is in use by another process, which takes its bandwidth; wait, or choose another "
+        "--device");
+}
+
+const Device& Gpus::select(unsigned index) {
+  if (index >= driver_.devices.size()) {
+    throw Refused("there is no GPU " + std::to_string(index) + "; choose a --device from 0 to " +
+                  std::to_string(driver_.devices.size() - 1));
+  }
+  index_ = index;
+  core_mhz_ = memory_mhz_ = 0;
+  throttle_reasons_ = 0;
+  next_reading_ = std::chrono::steady_clock::now() + reading_interval;
+  return device();
+}
+
+void Gpus::read_clocks() {
+  void* const handle = nvml_handles_[index_];
+  if (handle == nullptr) return;
+  unsigned long long reasons = 0;
+  nvml_.call("nvmlDeviceGetClockInfo", handle, nvml_clock_sm, &core_mhz_);
+  nvml_.call("nvmlDeviceGetClockInfo", handle, nvml_clock_memory, &memory_mhz_);
+  nvml_.call("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &reasons);
+  throttle_reasons_ |= reasons;
+}
+
+void Gpus::watch() {
+  if (std::chrono::steady_clock::now() < next_reading_) return;
+  read_clocks();
+  next_reading_ = std::chrono::steady_clock::now() + reading_interval;
+}
+
+Execution Gpus::observe(Notes& details) {
+  const unsigned under_load = core_mhz_;
+  if (under_load == 0) read_clocks();
+  if (core_mhz_ > 0) {
+    details.set("core_clock_mhz", std::exchange(core_mhz_, under_load));
+    details.set("memory_clock_mhz", memory_mhz_);
+  }
+  details.set("device_name", device().name);
+  for (const auto& distortion : distortions_[index_]) details.warn(distortion);
+  if ((throttle_reasons_ & throttled_by_power) != 0)
+    details.warn("the GPU was throttled by its power limit; see `nvidia-smi -q -d POWER`");
+  if ((throttle_reasons_ & throttled_by_heat) != 0)
+    details.warn(
+        "the GPU was throttled by heat or a hardware slowdown; check its cooling and supply");
+  Execution execution{};
+  execution.phases = VBENCH_SEPARATE;
+  execution.on_gpu = 1;
+  execution.device_cache_bytes = device().l2_bytes;
+  execution.peak_gbs = device().peak_gbs;
+  return execution;
+}
+
+void Gpus::require_memory(std::uint64_t needed, std::uint64_t available) const {
+  if (needed <= available) return;
+  throw Refused("it needs " + std::to_string(needed) + " bytes of GPU memory, and " +
+                std::to_string(available) + " are available on " + device().name +
+                "; choose a smaller --n");
+}
+
+}  // namespace vbench

@@ -1,0 +1,46 @@
+// What all GPU backends say about their devices: limits and, where NVML is present, links, clocks
+// and throttling.
+#pragma once
+
+#include <chrono>
+#include <vbench/backend.hpp>
+
+#include "nvidia/devices.hpp"
+#include "nvidia/library.hpp"
+
+namespace vbench {
+
+class Gpus {
+ public:
+  // Throws Skipped if there is no usable GPU.
+  explicit Gpus(Notes& system);
+
+  // Starts a case. Throws Refused if there is no such device.
+  const Device& select(unsigned index);
+  [[nodiscard]] const Device& device() const { return driver_.devices.at(index_); }
+  [[nodiscard]] int cuda_version() const { return driver_.cuda_version; }
+
+  // Between samples, while the GPU is still under load.
+  void watch();
+  Execution observe(Notes& details);
+
+  // Throws Refused with both figures.
+  void require_memory(std::uint64_t needed, std::uint64_t available) const;
+
+ private:
+  [[nodiscard]] unsigned nvml_number(const char* function, std::size_t index) const;
+  void note_device(std::size_t index, Notes& system);
+  void read_clocks();
+
+  Driver driver_;
+  DriverLibrary nvml_{"libnvidia-ml.so.1"};
+  std::vector<void*> nvml_handles_;
+  std::vector<std::vector<std::string>> distortions_;
+  unsigned index_ = 0;
+  std::chrono::steady_clock::time_point next_reading_;
+  unsigned core_mhz_ = 0;
+  unsigned memory_mhz_ = 0;
+  unsigned long long throttle_reasons_ = 0;
+};
+
+}  // namespace vbench

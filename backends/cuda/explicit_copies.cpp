@@ -1,0 +1,144 @@
+// The cuda backend: arrays in host memory, which travel by copies or are read over the link.
+#include "cuda/host_buffers.hpp"
+#include "cuda/kernel_backend.hpp"
+#include "cuda/shapes.hpp"
+
+namespace vbench {
+namespace {
+
+// More chunks shorten the last download, which nothing hides; small ones waste the link.
+constexpr std::uint64_t most_chunks = 32;
+constexpr std::uint64_t least_chunk_bytes = 2U << 20U;
+
+class ExplicitCopies final : public KernelBackend {
+ public:
+  static Description describe() {
+    return describe_kernels("cuda", "CUDA with explicit copies",
+                            {"pinned", "pageable", "overlap", "zero-copy"});
+  }
+
+  View view(Array array) override { return whole_view(host_.arrays(), array, case_); }
+
+  // Each sample's download must come from that sample's kernel.
+  void reset() override {
+    KernelBackend::reset();
+    if (zero_copy() || !info(case_.op).writes_c()) return;
+    timed("reset", [this] {
+      VBENCH_CUDA(cudaMemsetAsync(device_arrays_.c, 0xff, case_.array_bytes(), stream()));
+    });
+  }
+
+  double upload() override {
+    if (phases() != VBENCH_SEPARATE) return 0;
+    return timed("upload", [this] { copy_inputs({0, case_.n}, stream()); });
+  }
+
+  double compute(std::uint64_t repeats) override {
+    return chunks_.empty() ? KernelBackend::compute(repeats)
+                           : timed("overlap", [this] { enqueue_chunks(); });
+  }
+
+  double download() override {
+    if (info(case_.op).reduces)
+      return timed("download", [this] { download_total(host_.arrays().c, stream()); });
+    if (phases() != VBENCH_SEPARATE) return 0;
+    return timed("download", [this] { copy_output({0, case_.n}, stream()); });
+  }
+
+  Execution observe(Notes& details) override {
+    host_.observe(details);
+    const Execution execution = KernelBackend::observe(details);
+    if (!chunks_.empty()) {
+      const std::uint64_t threads = execution.grid * execution.block_x * execution.block_y;
+      details.set("chunks", chunks_.size());
+      details.set("elements_per_thread", (chunks_.front().slice.count + threads - 1) / threads);
+    }
+    return execution;
+  }
+
+ private:
+  struct Chunk {
+    Slice slice;
+    Event uploaded = make_event(cudaEventDisableTiming);
+    Event computed = make_event(cudaEventDisableTiming);
+  };
+
+  [[nodiscard]] bool zero_copy() const { return case_.transfer == "zero-copy"; }
+
+  [[nodiscard]] vbench_phases phases() const override {
+    if (case_.transfer == "overlap") return VBENCH_OVERLAPPED;
+    return zero_copy() ? VBENCH_COMPUTE_MOVES_DATA : VBENCH_SEPARATE;
+  }
+
+  Arrays allocate() override {
+    const Layout layout(case_);
+    if (zero_copy() && !device().maps_host_memory)
+      throw Skipped("this device cannot map host memory; use another --transfer");
+    if (!zero_copy()) {
+      require_device_memory(case_.held_bytes(), memory_.size());
+      memory_.reserve(layout.bytes());
+    }
+    host_.prepare(case_, device(), case_.transfer != "pageable");
+    chunks_.clear();
+    if (phases() == VBENCH_OVERLAPPED) plan_chunks();
+    return zero_copy() ? host_.mapped_arrays(case_) : layout.at(memory_.data());
+  }
+
+  void plan_chunks() {
+    if (!up_) up_ = make_stream();
+    if (!down_) down_ = make_stream();
+    const std::uint64_t count =
+        std::clamp<std::uint64_t>(case_.array_bytes() / least_chunk_bytes, 1, most_chunks);
+    for (std::uint64_t i = 0; i < count; ++i)
+      chunks_.push_back({slice_of(case_.n, i, count, 1024)});
+    Case largest = case_;
+    largest.n = chunks_.front().slice.count;
+    shape_ = candidate_shapes(largest, device()).front();
+  }
+
+  // A stream for each direction and one for the kernels, so that neither copy engine ever waits.
+  void enqueue_chunks() {
+    const auto then = [](cudaStream_t first, const Event& event, cudaStream_t second) {
+      VBENCH_CUDA(cudaEventRecord(event.get(), first));
+      VBENCH_CUDA(cudaStreamWaitEvent(second, event.get(), 0));
+    };
+    start_total();
+    for (const Chunk& chunk : chunks_) {
+      copy_inputs(chunk.slice, up_.get());
+      then(up_.get(), chunk.uploaded, stream());
+      launch(chunk.slice, shape_);
+      if (info(case_.op).reduces) continue;
+      then(stream(), chunk.computed, down_.get());
+      copy_output(chunk.slice, down_.get());
+    }
+    then(down_.get(), chunks_.back().computed, stream());
+  }
+
+  void copy(Array array, Slice slice, cudaMemcpyKind direction, cudaStream_t on) const {
+    const std::size_t size = info(case_.type).size;
+    std::byte* const host = host_.arrays()[array] + slice.first * size;
+    std::byte* const device = device_arrays_[array] + slice.first * size;
+    const bool up = direction == cudaMemcpyHostToDevice;
+    VBENCH_CUDA(
+        cudaMemcpyAsync(up ? device : host, up ? host : device, slice.count * size, direction, on));
+  }
+
+  void copy_inputs(Slice slice, cudaStream_t on) const {
+    for (const Array input : inputs_of(case_.op)) copy(input, slice, cudaMemcpyHostToDevice, on);
+  }
+
+  void copy_output(Slice slice, cudaStream_t on) const {
+    copy(info(case_.op).output, slice, cudaMemcpyDeviceToHost, on);
+  }
+
+  HostBuffers host_;
+  DeviceBuffer memory_;
+  std::vector<Chunk> chunks_;
+  Stream up_{nullptr, nullptr};
+  Stream down_{nullptr, nullptr};
+};
+
+}  // namespace
+}  // namespace vbench
+
+VBENCH_BACKEND(vbench::ExplicitCopies)

@@ -1,0 +1,73 @@
+# regions.cpp is compiled, and the plugin linked, by a compiler of their own choosing.
+set(VBENCH_OPENACC_COMPILER "" CACHE STRING "g++ or nvc++; by default the C++ compiler, if it is GCC")
+set(VBENCH_OPENACC_FLAGS "" CACHE STRING "Offload flags, in place of those that configure finds")
+set(compiler "${VBENCH_OPENACC_COMPILER}")
+if(NOT compiler AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|NVHPC")
+  set(compiler "${CMAKE_CXX_COMPILER}")
+elseif(NOT compiler)
+  set(compiler g++)
+endif()
+execute_process(COMMAND "${compiler}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
+string(REGEX MATCH "[^\n]+" banner "${banner}")
+
+if(banner MATCHES "nvc\\+\\+")
+  set(offload_choices "-acc=gpu,host")
+  set(host_choice "-acc=host")
+  set(extra_flags "")
+else()
+  # GCC's own default, sm_35, is rejected by the ptxas of new CUDA toolkits.
+  set(host_choice "-fopenacc -foffload=disable")
+  set(offload_choices "")
+  foreach(isa sm_70 sm_75 sm_80)
+    list(APPEND offload_choices "-fopenacc -foffload=nvptx-none -foffload-options=nvptx-none=-misa=${isa} \
+-fcf-protection=none -fno-stack-protector")
+  endforeach()
+  # Without decompose, a kernels region runs as one sequential gang.
+  set(extra_flags --param=openacc-kernels=decompose -fvisibility=hidden -Wl,-z,notext ${VBENCH_WARNINGS})
+endif()
+if(VBENCH_OPENACC_FLAGS)
+  set(offload_choices "${VBENCH_OPENACC_FLAGS}")
+endif()
+
+foreach(choice IN LISTS offload_choices host_choice)
+  separate_arguments(flags UNIX_COMMAND "${choice}")
+  execute_process(COMMAND "${compiler}" ${flags} ${extra_flags} -O1 -fPIC -shared
+      "${CMAKE_CURRENT_SOURCE_DIR}/probe.cpp" -o "${CMAKE_CURRENT_BINARY_DIR}/probe.so"
+    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(NOT failed)
+    set(chosen "${choice}")
+    add_library(vbench_openacc_host STATIC openacc.cpp)
+    break()
+  endif()
+endforeach()
+vbench_require(vbench_openacc_host "${compiler} cannot link OpenACC code (set VBENCH_OPENACC_COMPILER)")
+target_link_libraries(vbench_openacc_host PRIVATE vbench_nvidia)
+
+if(chosen STREQUAL host_choice)
+  set(offload 0)
+  message(STATUS "OpenACC: host only, since no offload link worked (install gcc-offload-nvptx)")
+else()
+  set(offload 1)
+  message(STATUS "OpenACC: offload with ${compiler} ${chosen}")
+endif()
+set(VBENCH_OPENACC_OFFLOADS ${offload} CACHE INTERNAL "")
+
+list(APPEND flags ${extra_flags} -O3 -fPIC)
+set(plugin "${plugin_dir}/libvbench_openacc.so")
+set(libraries vbench_openacc_host vbench_nvidia vbench_host)
+add_custom_command(OUTPUT regions.o
+  COMMAND "${compiler}" ${flags} -std=c++20 "-I${PROJECT_SOURCE_DIR}/include"
+    -DVBENCH_ACC_OFFLOAD=${offload} "-DVBENCH_ACC_COMPILER=\"${banner} ${chosen}\""
+    -c "${CMAKE_CURRENT_SOURCE_DIR}/regions.cpp" -o regions.o
+  DEPENDS regions.cpp regions.hpp "${PROJECT_SOURCE_DIR}/include/vbench/ops.hpp"
+    "${PROJECT_SOURCE_DIR}/include/vbench/formulas.inc"
+  COMMENT "Compiling the OpenACC regions" VERBATIM)
+add_custom_command(OUTPUT "${plugin}"
+  COMMAND "${compiler}" ${flags} -shared regions.o -o "${plugin}" -Wl,--whole-archive
+    $<TARGET_FILE:vbench_openacc_host> -Wl,--no-whole-archive $<TARGET_FILE:vbench_nvidia>
+    $<TARGET_FILE:vbench_host> -ldl -lpthread "-Wl,-rpath,$ORIGIN/.."
+  DEPENDS regions.o ${libraries}
+  COMMENT "Linking the OpenACC plugin" VERBATIM)
+add_custom_target(vbench_openacc ALL DEPENDS "${plugin}")
+install(PROGRAMS "${plugin}" DESTINATION ${VBENCH_PLUGIN_DIR} COMPONENT openacc)
+vbench_provides(openacc)

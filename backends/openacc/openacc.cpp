@@ -1,0 +1,210 @@
+// The openacc backend: directives, offloaded where there is a GPU and run on the host where not.
+#include <optional>
+#include <utility>
+
+#include "host/arena.hpp"
+#include "host/arrays.hpp"
+#include "host/calibration.hpp"
+#include "nvidia/gpus.hpp"
+#include "regions.hpp"
+
+namespace vbench {
+namespace {
+
+class OpenAcc final : public Backend {
+ public:
+  static Description describe() {
+    return {.name = "openacc",
+            .summary = "OpenACC directives",
+            .axes = {"cache", "device"},
+            .variants = {{"tuned", {"block"}}, {"naive"}, {"kernels"}},
+            .transfers = {"explicit", "implicit"}};
+  }
+
+  [[nodiscard]] std::uint64_t host_bytes(const Case& c) const override {
+    return c.held_bytes() + scratch_bytes(c);
+  }
+
+  Membership open(Notes& system) override {
+    system.set("openacc_compiler", acc::compiler());
+    context_seconds_ = host_seconds([&] {
+      try {
+        gpus_.emplace(system);
+        if (acc::gpu_count() == 0) {
+          throw Skipped(
+              "the OpenACC runtime sees no GPU; it needs a build with GCC's nvptx offload "
+              "compiler, and libgomp-plugin-nvptx of libgomp's own version");
+        }
+      } catch (const Skipped& lack) {
+        gpus_.reset();
+        fallback_ = std::string("OpenACC ran on the host, in one thread: ") + lack.what();
+        system.warn(fallback_);
+      }
+    });
+    return {};
+  }
+
+  void prepare(const Case& c) override {
+    unmap();
+    case_ = c;
+    select_device();
+    region_ = {c.op, c.type,
+               c.variant == "naive"     ? acc::Style::naive
+               : c.variant == "kernels" ? acc::Style::kernels
+                                        : acc::Style::tuned};
+    region_.n = c.n;
+    region_.intensity = c.intensity;
+    if (region_.style == acc::Style::tuned) region_ = tuned_regions().front();
+    if (gpus_)
+      gpus_->require_memory(c.held_bytes() + scratch_bytes(c), acc::free_device_bytes(c.device));
+    const Layout layout(c);
+    if (arena_.reserve(layout.bytes() + scratch_bytes(c)))
+      numa_node_ = arena_.populate(gpus_ ? gpus_->device().numa_node : -1);
+    arrays_ = layout.at(arena_.data());
+    scratch_ = arena_.data() + layout.bytes();
+    region_.a = arrays_.a;
+    region_.b = arrays_.b;
+    region_.c = arrays_.c;
+    if (c.cold_cache) map(scratch_, scratch_bytes(c));
+    if (phases() != VBENCH_SEPARATE) return;
+    for (const Array input : inputs_of(c.op)) map(arrays_[input], c.array_bytes());
+    if (info(c.op).writes_c()) map(arrays_.c, c.array_bytes());
+  }
+
+  View view(Array array) override { return whole_view(arrays_, array, case_); }
+
+  void tune() override {
+    if (region_.style != acc::Style::tuned || phases() != VBENCH_SEPARATE) return;
+    upload();
+    region_ = quickest(tuned_regions(), {5, 0.002, 0.25}, [](const acc::Region& region) {
+      return host_seconds([&] { acc::run(region); });
+    });
+  }
+
+  void reset() override {
+    if (gpus_) gpus_->watch();
+    if (phases() == VBENCH_SEPARATE && info(case_.op).writes_c())
+      acc::overwrite_on_device(arrays_.c, case_.array_bytes());
+  }
+
+  void flush_cache() override { acc::overwrite_on_device(scratch_, scratch_bytes(case_)); }
+
+  double upload() override {
+    if (phases() != VBENCH_SEPARATE) return 0;
+    return host_seconds([this] {
+      for (const Array input : inputs_of(case_.op))
+        acc::update_device(arrays_[input], case_.array_bytes());
+    });
+  }
+
+  double compute(std::uint64_t repeats) override {
+    return host_seconds([this] { acc::run(region_); }, repeats);
+  }
+
+  // A reduction clause has already brought its result to the host.
+  double download() override {
+    if (phases() != VBENCH_SEPARATE || info(case_.op).reduces) return 0;
+    return host_seconds(
+        [this] { acc::update_host(arrays_[info(case_.op).output], case_.array_bytes()); });
+  }
+
+  Execution observe(Notes& details) override {
+    const bool on_gpu = acc::regions_run_on_gpu();
+    Execution execution = on_gpu && gpus_ ? gpus_->observe(details) : Execution{};
+    execution.on_gpu = on_gpu ? 1 : 0;
+    execution.phases = phases();
+    if (!on_gpu) {
+      details.warn(gpus_ ? "OpenACC ran on the host although there is a GPU; unset ACC_DEVICE_TYPE"
+                         : fallback_);
+      return execution;
+    }
+    details.set("setup_seconds/context", context_seconds_);
+    if (numa_node_ >= 0) details.set("host_numa_node", numa_node_);
+    execution.block_x = region_.vector_length;
+    execution.grid = region_.gangs;
+    if (const std::uint64_t lanes = execution.block_x * execution.grid; lanes > 0)
+      details.set("elements_per_thread", (case_.n + lanes - 1) / lanes);
+    return execution;
+  }
+
+ private:
+  // Larger than a GPU's L2, and than the host's caches where it runs there.
+  static std::uint64_t scratch_bytes(const Case& c) {
+    return c.cold_cache ? std::max<std::uint64_t>(3 * c.cache_bytes, 256U << 20U) : 0;
+  }
+
+  [[nodiscard]] vbench_phases phases() const {
+    if (!gpus_) return VBENCH_NO_TRANSFER;
+    return case_.transfer == "implicit" ? VBENCH_COMPUTE_MOVES_DATA : VBENCH_SEPARATE;
+  }
+
+  void select_device() {
+    if (gpus_) {
+      gpus_->select(case_.device);
+    } else if (case_.device != 0) {
+      throw Refused("there is no GPU " + std::to_string(case_.device) +
+                    "; leave --device out to run on the host");
+    }
+    if (std::exchange(device_selected_, true)) return;
+    // The first region also has the driver compile the offloaded code.
+    context_seconds_ += host_seconds([this] {
+      acc::use_device(gpus_ ? static_cast<int>(case_.device) : -1);
+      acc::regions_run_on_gpu();
+    });
+  }
+
+  // The likeliest first.
+  [[nodiscard]] std::vector<acc::Region> tuned_regions() const {
+    const std::uint64_t asked = case_.block_x * case_.block_y;
+    if (asked != 0 && std::ranges::find(acc::vector_lengths, asked) == acc::vector_lengths.end()) {
+      throw Refused("a vector length of " + std::to_string(asked) +
+                    " is not compiled in; choose a --block of 32, 64, 128, 256, 512 or 1024");
+    }
+    const std::uint64_t resident_lanes = gpus_ ? std::uint64_t{gpus_->device().multiprocessors} *
+                                                     gpus_->device().threads_per_multiprocessor
+                                               : 1024;
+    // Each gang of a reduction ends in a contended update, so there are few of them.
+    const auto waves =
+        info(case_.op).reduces ? std::vector{0.5, 0.25, 1.0} : std::vector{4096.0, 16.0, 4.0};
+    std::vector<acc::Region> regions;
+    for (const unsigned length : asked != 0 ? std::vector{static_cast<unsigned>(asked)}
+                                            : std::vector{256U, 128U, 512U, 1024U}) {
+      const std::uint64_t tile = std::uint64_t{length} * acc::elements_a_lane;
+      for (const double wave : waves) {
+        const auto gangs =
+            static_cast<std::uint64_t>(wave * static_cast<double>(resident_lanes) / length);
+        regions.push_back(region_);
+        regions.back().vector_length = length;
+        regions.back().gangs =
+            static_cast<unsigned>(std::clamp<std::uint64_t>(gangs, 1, (case_.n + tile - 1) / tile));
+      }
+    }
+    return regions;
+  }
+
+  void map(std::byte* data, std::uint64_t bytes) {
+    acc::create_on_device(data, bytes);
+    mapped_.emplace_back(data, bytes);
+  }
+
+  void unmap() {
+    for (const auto& [data, bytes] : std::exchange(mapped_, {})) acc::delete_on_device(data, bytes);
+  }
+
+  Case case_;
+  std::optional<Gpus> gpus_;
+  std::string fallback_;
+  bool device_selected_ = false;
+  double context_seconds_ = 0;
+  Arena arena_;
+  Arrays arrays_;
+  std::byte* scratch_ = nullptr;
+  int numa_node_ = -1;
+  acc::Region region_;
+  std::vector<std::pair<std::byte*, std::uint64_t>> mapped_;
+};
+
+}  // namespace
+}  // namespace vbench
+
+VBENCH_BACKEND(vbench::OpenAcc)

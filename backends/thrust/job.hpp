@@ -1,0 +1,21 @@
+// One op on device vectors, behind an interface that needs no CUDA compiler.
+#pragma once
+
+#include <memory>
+
+#include "host/arrays.hpp"
+
+namespace vbench {
+
+// All of it runs on the default stream.
+class ThrustJob {
+ public:
+  static std::unique_ptr<ThrustJob> make(const Case& c, const Arrays& host);
+  virtual ~ThrustJob() = default;
+
+  virtual void upload() = 0;
+  virtual void compute() = 0;
+  virtual void download() = 0;
+};
+
+}  // namespace vbench
