@@ -1,0 +1,52 @@
+include(../cmake/embed.cmake)
+find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET GLOBAL hwloc>=2.1)
+find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+
+configure_file(build_info.hpp.in generated/build_info.hpp)
+set(commit_source "${CMAKE_CURRENT_BINARY_DIR}/generated/commit.cpp")
+add_custom_target(vbench_commit BYPRODUCTS "${commit_source}"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${commit_source}"
+    -P "${PROJECT_SOURCE_DIR}/cmake/commit.cmake" VERBATIM)
+
+file(GLOB core_sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(REMOVE_ITEM core_sources ${cli_sources})
+
+add_library(vbench_core STATIC ${core_sources} "${commit_source}")
+add_dependencies(vbench_core vbench_commit)
+target_include_directories(vbench_core PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_include_directories(vbench_core SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}" "${TOML_INCLUDE_DIR}")
+target_link_libraries(vbench_core
+  PUBLIC vbench::interface vbench_options fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS})
+# The driver is not what is measured, and builds much sooner this way.
+target_compile_options(vbench_core PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(worker/verifier.cpp report/streaming_parser.cpp report/codec.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
+find_file(VBENCH_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
+  PATHS /usr/share/javascript/chart.js /usr/share/nodejs/chart.js/dist
+  DOC "Chart.js 3 or 4, to embed in `vbench report`; OFF for none")
+if(VBENCH_CHART_JS)
+  vbench_embed(vbench_core chart_library "${VBENCH_CHART_JS}")
+else()
+  message(STATUS "Chart.js not found: pages will have no charts (install libjs-chart.js)")
+  vbench_embed(vbench_core chart_library)
+endif()
+set(web "${PROJECT_SOURCE_DIR}/web")
+vbench_embed(vbench_core page_template "${web}/page.html")
+vbench_embed(vbench_core page_style "${web}/page.css")
+vbench_embed(vbench_core page_script "${web}/model.js" "${web}/tables.js" "${web}/charts.js"
+  "${web}/figures.js" "${web}/main.js")
+
+add_executable(vbench ${cli_sources})
+vbench_embed(vbench help_examples "${PROJECT_SOURCE_DIR}/share/examples.txt")
+target_link_libraries(vbench PRIVATE vbench_core CLI11::CLI11)
+target_compile_options(vbench PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(vbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS vbench DESTINATION bin COMPONENT core)

@@ -1,0 +1,58 @@
+// Which block size is best, and which others tie with it?
+#include <fmt/format.h>
+
+#include "analysis/questions.hpp"
+#include "report/case_id.hpp"
+
+namespace vbench {
+
+void find_best_blocks(const Results& results, Analysis& analysis) {
+  constexpr double negligible = 1.01;
+  Sheet sheet{"blocks",
+              "Best block size",
+              {{"case", "case"},
+               {"n", "n"},
+               {"best", "best"},
+               {"ties", "ties with"},
+               {"seconds", "time"},
+               {"worst", "worst"},
+               {"worst_slowdown", "slower by"}}};
+  Results asked = results;
+  std::erase_if(asked, [](const Result* result) {
+    return !result->block || result->id.find("/block=") == std::string::npos || !result->on_gpu();
+  });
+  for (const auto& [series, all] : group_by(asked, [](const Result& result) {
+         return id_without(result.id, {"block", "n"});
+       })) {
+    std::string sentence;
+    for (auto& [n, rivals] : group_by(all, &Result::n)) {
+      const Phase phase = rivals.front()->main_phase();
+      std::erase_if(rivals, [&](const Result* result) { return !result->time(phase); });
+      if (rivals.size() < 2) continue;
+      std::ranges::sort(rivals, {}, [&](const Result* result) { return result->time(phase); });
+      const Result& best = *rivals.front();
+      Strings ties;
+      for (const Result* rival : rivals) {
+        const Estimate loss = estimate_of(*rival, phase) / estimate_of(best, phase);
+        if (*rival->block != *best.block && (loss.low <= 1 || loss.value <= negligible))
+          append_new(ties, *rival->block);
+      }
+      std::ranges::sort(ties, {},
+                        [](const std::string& block) { return std::pair(block.size(), block); });
+      const Estimate worst = estimate_of(*rivals.back(), phase) / estimate_of(best, phase);
+      sheet.rows.push_back({series, n, *best.block, join(ties), estimate_of(best, phase),
+                            *rivals.back()->block, worst});
+      sentence = fmt::format(
+          "{} at n = {} on {}: the best block is {}{}; the worst, {}, takes {} as long.",
+          problem_of(best), format_count(n), contender_of(best), *best.block,
+          ties.empty() ? ", and none ties with it" : ", tied with " + join(ties),
+          *rivals.back()->block, format_factor(worst));
+    }
+    if (!sentence.empty()) analysis.findings.push_back({sheet.key, sentence, 50});
+  }
+  if (sheet.rows.empty())
+    analysis.gaps.push_back({"Which block size is best?", "vbench --preset blocks"});
+  analysis.sheets.push_back(std::move(sheet));
+}
+
+}  // namespace vbench

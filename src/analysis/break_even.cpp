@@ -1,0 +1,230 @@
+// From what size, number of operations or intensity does a GPU beat the best CPU backend?
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "analysis/questions.hpp"
+
+namespace vbench {
+namespace {
+
+// The best GPU and CPU results at one value of the swept quantity.
+struct Duel {
+  std::uint64_t x;
+  const Result* gpu;
+  const Result* cpu;
+  Estimate gain;  // the CPU's time over the GPU's
+};
+
+Results on_side(Results results, bool gpu) {
+  std::erase_if(results, [&](const Result* result) { return result->on_gpu() != gpu; });
+  return results;
+}
+
+std::vector<Duel> duels_of(const std::map<std::uint64_t, Results>& by_x, Phase phase) {
+  std::vector<Duel> duels;
+  for (const auto& [x, results] : by_x) {
+    const Result* gpu = quickest_of(on_side(results, true), phase);
+    const Result* cpu = quickest_of(on_side(results, false), phase);
+    if (gpu != nullptr && cpu != nullptr)
+      duels.push_back({x, gpu, cpu, estimate_of(*cpu, phase) / estimate_of(*gpu, phase)});
+  }
+  return duels;
+}
+
+// The first duel from which the GPU wins every later one.
+std::size_t first_lasting_win(const std::vector<Duel>& duels, double Estimate::*bound) {
+  std::size_t first = duels.size();
+  while (first > 0 && duels[first - 1].gain.*bound > 1) --first;
+  return first;
+}
+
+// Interpolated on log axes. The interval spans the measured points between which the GPU goes from
+// surely behind to surely ahead.
+Estimate crossing_of(const std::vector<Duel>& duels, std::size_t first) {
+  const Duel& before = duels[first - 1];
+  const Duel& after = duels[first];
+  const double share =
+      -std::log(before.gain.value) / std::log(after.gain.value / before.gain.value);
+  const auto x = [&](std::size_t index) {
+    return static_cast<double>(duels[std::min(index, duels.size() - 1)].x);
+  };
+  return {x(first - 1) * std::pow(x(first) / x(first - 1), share),
+          x(std::max<std::size_t>(first_lasting_win(duels, &Estimate::high), 1) - 1),
+          x(first_lasting_win(duels, &Estimate::low))};
+}
+
+std::string two_digits(double value) {
+  const double unit = std::max(1.0, std::pow(10, std::floor(std::log10(value)) - 1));
+  return format_count(static_cast<std::uint64_t>(std::round(value / unit) * unit));
+}
+
+std::string setup_left_out(const Result& gpu) {
+  Strings costs;
+  for (const char* name : {"context", "pinning"}) {
+    if (const auto cost = gpu.setup_seconds.find(name); cost != gpu.setup_seconds.end())
+      costs.push_back(fmt::format("{} {}", name, format_seconds(cost->second)));
+  }
+  return fmt::format(" One-time set-up is left out ({}).",
+                     costs.empty() ? "context, pinning" : join(costs));
+}
+
+std::string standing(const Duel& duel) {
+  const std::string gpu = contender_of(*duel.gpu);
+  const std::string cpu = contender_of(*duel.cpu);
+  if (duel.gain.low <= 1 && duel.gain.high >= 1) return fmt::format("{} ties with {}", gpu, cpu);
+  return duel.gain.value > 1
+             ? fmt::format("{} is {} as fast as {}", gpu, format_factor(duel.gain), cpu)
+             : fmt::format("{} takes {} as long as {}", gpu, format_factor(exactly(1) / duel.gain),
+                           cpu);
+}
+
+// `symbol` is n or k.
+void report_crossing(const std::string& problem, Phase phase, const std::string& symbol,
+                     const std::vector<Duel>& duels, Sheet& sheet, Analysis& analysis) {
+  const std::size_t first = first_lasting_win(duels, &Estimate::value);
+  const std::string range =
+      fmt::format("{} = {}{}", symbol, format_count(duels.front().x),
+                  duels.size() > 1 ? " to " + format_count(duels.back().x) : "");
+  std::string verdict = "crosses";
+  std::string text;
+  Cell crossing;
+  if (first == duels.size()) {
+    const bool sometimes =
+        std::ranges::any_of(duels, [](const Duel& duel) { return duel.gain.low > 1; });
+    verdict = sometimes ? "sometimes" : "never";
+    text = sometimes
+               ? fmt::format("a GPU wins at some of {}, but not at the top of that range", range)
+               : fmt::format("a GPU never beats the best CPU backend, in this range ({})", range);
+  } else if (first == 0) {
+    verdict = "always";
+    text = fmt::format("a GPU beats the best CPU backend throughout this range ({})", range);
+  } else {
+    const Estimate at = crossing_of(duels, first);
+    crossing = at;
+    text = fmt::format(
+        "a GPU beats the best CPU backend from about {} = {} (between {} and {}; measured up to "
+        "{})",
+        symbol, two_digits(at.value), format_count(static_cast<std::uint64_t>(at.low)),
+        format_count(static_cast<std::uint64_t>(at.high)), format_count(duels.back().x));
+  }
+  const Duel& last = duels.back();
+  sheet.rows.push_back({problem, name_of(phase), verdict, crossing, duels.front().x, last.x,
+                        last.gpu->id, last.cpu->id, last.gain});
+  analysis.findings.push_back(
+      {sheet.key,
+       fmt::format("{}, {}: {}. At {} = {}, {}.{}", problem, phrase_of(phase), text, symbol,
+                   format_count(last.x), standing(last),
+                   phase == Phase::total ? setup_left_out(*last.gpu) : ""),
+       (duels.size() > 1 ? 94 : 80) + (phase == Phase::total ? 1 : 0)});
+}
+
+// k operations repay the transfer once k * (cpu - gpu) exceeds the rest of the GPU's whole job.
+void report_repayment(const std::string& problem, const Duel& duel, Sheet& sheet,
+                      Analysis& analysis) {
+  if (!duel.gpu->time(Phase::transfer) || !duel.gpu->time(Phase::total)) return;
+  const Estimate gpu = estimate_of(*duel.gpu, Phase::compute);
+  const Estimate cpu = estimate_of(*duel.cpu, Phase::compute);
+  const Estimate total = estimate_of(*duel.gpu, Phase::total);
+  const auto operations = [](double overhead, double saving) {
+    return saving > 0 ? std::floor(std::max(0.0, overhead) / saving) + 1 : INFINITY;
+  };
+  const Estimate count{operations(total.value - gpu.value, cpu.value - gpu.value),
+                       operations(total.low - gpu.high, cpu.high - gpu.low),
+                       operations(total.high - gpu.low, cpu.low - gpu.high)};
+  const bool repays = std::isfinite(count.value);
+  sheet.rows.push_back(
+      {problem, duel.x, repays ? Cell(count) : Cell(), duel.gpu->id, duel.cpu->id});
+  const std::string interval =
+      count.low == count.high ? "" : fmt::format(" ({:.0f} to {:.0f})", count.low, count.high);
+  analysis.findings.push_back(
+      {sheet.key,
+       repays ? fmt::format("{} at n = {}: with the data kept on the GPU, {} repays its transfers "
+                            "against {} after {}{}.",
+                            problem, format_count(duel.x), contender_of(*duel.gpu),
+                            contender_of(*duel.cpu),
+                            plural(static_cast<std::size_t>(count.value), "operation"), interval)
+              : fmt::format("{} at n = {}: no number of operations repays the transfers, since {} "
+                            "computes as fast as the GPU.",
+                            problem, format_count(duel.x), contender_of(*duel.cpu)),
+       85});
+}
+
+// Of the GPU results that time their transfers apart, the one whose whole job is quickest.
+std::optional<Duel> resident_duel(const Duel& duel, const Results& rivals) {
+  Results resident = on_side(rivals, true);
+  std::erase_if(resident, [&](const Result* result) {
+    constexpr double near_the_best = 1.1;
+    return result->compute_includes_transfer || !result->time(Phase::transfer) ||
+           result->time(Phase::compute) > near_the_best * *duel.gpu->time(Phase::compute);
+  });
+  const Result* gpu = quickest_of(resident, Phase::total);
+  return gpu != nullptr && gpu->time(Phase::compute)
+             ? std::optional(Duel{duel.x, gpu, duel.cpu, duel.gain})
+             : std::nullopt;
+}
+
+Sheet crossing_sheet(std::string key, std::string title, const std::string& symbol) {
+  return {std::move(key),
+          std::move(title),
+          {{"problem", "problem"},
+           {"metric", "for"},
+           {"verdict", "GPU wins"},
+           {symbol, "from " + symbol},
+           {"measured_from", "measured from"},
+           {"measured_to", "to"},
+           {"gpu", "GPU case there"},
+           {"cpu", "CPU case there"},
+           {"gain", "GPU's speed-up"}}};
+}
+
+}  // namespace
+
+void find_break_even(const Results& results, Analysis& analysis) {
+  Sheet sizes = crossing_sheet("break_even", "Break-even size", "n");
+  Sheet intensities = crossing_sheet("break_even_intensity", "Break-even intensity", "k");
+  Sheet repayment{"repayment",
+                  "Operations that repay the transfer",
+                  {{"problem", "problem"},
+                   {"n", "n"},
+                   {"operations", "operations"},
+                   {"gpu", "GPU case"},
+                   {"cpu", "CPU case"}}};
+  Results polys = results;
+  std::erase_if(polys,
+                [](const Result* result) { return !result->intensity || result->cache == "cold"; });
+  const auto poly_at_size = [](const Result& result) {
+    return fmt::format("{} {} at n = {}", result.op, result.type, format_count(result.n));
+  };
+  for (const auto& [problem, all] : group_by(polys, poly_at_size)) {
+    const auto duels = duels_of(
+        group_by(all, [](const Result& result) { return *result.intensity; }), Phase::total);
+    if (duels.size() > 1) report_crossing(problem, Phase::total, "k", duels, intensities, analysis);
+  }
+  bool swept = false;
+  for (const auto& [problem, all] : group_by(results, problem_of)) {
+    const auto by_size = group_by(all, &Result::n);
+    if (by_size.size() == 1 && all.front()->intensity && !intensities.rows.empty())
+      continue;  // told above
+    for (const Phase phase : {Phase::compute, Phase::total}) {
+      const auto duels = duels_of(by_size, phase);
+      if (duels.empty()) continue;
+      swept |= duels.size() > 1;
+      report_crossing(problem, phase, "n", duels, sizes, analysis);
+      if (phase != Phase::compute) continue;
+      if (const auto duel = resident_duel(duels.back(), by_size.at(duels.back().x)))
+        report_repayment(problem, *duel, repayment, analysis);
+    }
+  }
+  const std::string where = on_side(results, true).empty() ? " (on a node with a GPU)" : "";
+  if (!swept)
+    analysis.gaps.push_back({"From what size does a GPU pay off" + where + "?",
+                             "vbench --backend all --n 1e3..1e8:x10"});
+  if (intensities.rows.empty()) {
+    analysis.gaps.push_back({"From what intensity does a GPU pay off" + where + "?",
+                             "vbench --backend all --op poly --n 1e7 --intensity 1..1024:x4"});
+  }
+  analysis.sheets.insert(analysis.sheets.end(), {sizes, repayment, intensities});
+}
+
+}  // namespace vbench

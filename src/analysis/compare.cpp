@@ -1,0 +1,243 @@
+#include "analysis/compare.hpp"
+
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include "analysis/differences.hpp"
+#include "base/errors.hpp"
+#include "report/case_id.hpp"
+
+namespace vbench {
+namespace {
+
+// The chance that any interval of a comparison misses, shared out over all of them.
+constexpr double separate_alpha = 0.05;
+constexpr double paired_alpha = 0.01;
+constexpr std::size_t least_history = 3;
+
+struct Measured {
+  const Report* report;
+  const Result* result;
+};
+using History = std::vector<Measured>;
+
+// A judgement that waits for the count of all judgements.
+struct Evidence {
+  std::size_t judgement;
+  std::vector<const Timing*> base;
+  const Timing* next;
+};
+
+double unsteadiness(const Timing& timing) {
+  return timing.ci_low > 0 ? std::log(timing.ci_high / timing.ci_low) / 2 : 0;
+}
+
+class Gate {
+ public:
+  Gate(const std::vector<Report>& bases, const Report& next, const GateOptions& options)
+      : next_(next), options_(options) {
+    comparison_.threshold = options.threshold;
+    for (const Report& base : bases) {
+      for (const Result& result : base.results) {
+        History& history = histories_[result.id];
+        if (history.empty()) base_ids_.push_back(result.id);
+        history.push_back({&base, &result});
+      }
+    }
+  }
+
+  Comparison run() {
+    std::unordered_map<std::string, const Result*> seen;
+    bool any_common = false;
+    for (const Result& result : next_.results) {
+      if (const auto [first, is_new] = seen.try_emplace(result.id, &result); !is_new) {
+        throw UserError(
+            "{} stands on several systems of NEW ({}, {}); compare one system's report, or use "
+            "`vbench fleet`",
+            result.id, first->second->system, result.system);
+      }
+      any_common |= judge_case(result);
+    }
+    if (!any_common)
+      throw UserError(
+          "the reports have no measured case in common; record both with the same flags");
+    for (const auto& id : base_ids_) {
+      if (!seen.contains(id) && !measured(histories_.at(id)).empty())
+        add({id, "", Outcome::missing, "only in BASE"});
+    }
+    for (const Evidence& evidence : evidence_) weigh(evidence);
+    for (Judgement& judgement : comparison_.judgements) {
+      const Outcome outcome = judgement.outcome;
+      judgement.fails =
+          outcome == Outcome::slower || outcome == Outcome::broken ||
+          (options_.strict && (outcome == Outcome::inconclusive || outcome == Outcome::missing));
+      if (judgement.fails) judgement.repeat = repeat_command(judgement);
+    }
+    return std::move(comparison_);
+  }
+
+ private:
+  static History measured(History history) {
+    std::erase_if(history, [](const Measured& entry) { return !entry.result->ok(); });
+    return history;
+  }
+
+  void add(Judgement judgement) { comparison_.judgements.push_back(std::move(judgement)); }
+  void note(const std::string& text) {
+    constexpr std::size_t most_notes = 20;
+    if (comparison_.notes.size() < most_notes) append_new(comparison_.notes, text);
+  }
+
+  // True if BASE has a measurement of the case.
+  bool judge_case(const Result& result) {
+    const auto found = histories_.find(result.id);
+    const History history = found == histories_.end() ? History{} : measured(found->second);
+    const std::string state =
+        name_of(result.status) + ": " + result.reason.value_or("no reason given");
+    if (history.empty()) {
+      add(result.ok() ? Judgement{result.id, "", Outcome::added, "not measured in BASE"}
+                      : Judgement{result.id, "", Outcome::unmeasured, state});
+    } else if (!result.ok()) {
+      add({result.id, "", Outcome::broken, "was ok, now " + state});
+    } else if (!result.on_gpu() && std::ranges::any_of(history, [](const Measured& entry) {
+                 return entry.result->on_gpu();
+               })) {
+      add({result.id, "", Outcome::broken, "ran on the GPU, now fell back to the CPU"});
+    } else {
+      collect_evidence(comparable(history, result), result);
+    }
+    return !history.empty();
+  }
+
+  History comparable(const History& history, const Result& result) {
+    History alike;
+    std::string mismatch;
+    for (const Measured& entry : history) {
+      const auto difference = hardware_difference(*entry.report, *entry.result, next_, result);
+      if (difference.empty()) alike.push_back(entry);
+      if (!difference.empty()) mismatch = difference;
+    }
+    if (alike.empty() && !options_.any_hardware) {
+      throw UserError("{} cannot be compared: {}; record both alike, or pass --any-hardware",
+                      result.id, mismatch);
+    }
+    if (!mismatch.empty())
+      note(alike.empty() ? "Compared although " + mismatch + "."
+                         : "Part of BASE was left out: " + mismatch + ".");
+    if (alike.empty()) alike = history;
+    const System& before = alike.back().report->system_of(*alike.back().result);
+    if (noted_systems_.emplace(&before, &next_.system_of(result)).second) {
+      for (const auto& difference : software_differences(before, next_.system_of(result)))
+        note(difference);
+    }
+    return alike;
+  }
+
+  void collect_evidence(const History& history, const Result& result) {
+    std::vector<Phase> phases;
+    for (const Phase metric : options_.metrics)
+      append_new(phases, metric == Phase::compute ? result.main_phase() : metric);
+    const std::size_t before = evidence_.size();
+    for (const Phase phase : phases) {
+      Evidence evidence{
+          comparison_.judgements.size(), {}, result.time(phase) ? &*result.timing(phase) : nullptr};
+      for (const Measured& entry : history) {
+        if (!entry.result->time(phase)) continue;
+        const Timing& timing = *entry.result->timing(phase);
+        // A copy of a report is no further evidence.
+        if (std::ranges::none_of(
+                evidence.base, [&](const Timing* known) { return known->rounds == timing.rounds; }))
+          evidence.base.push_back(&timing);
+      }
+      if (evidence.next == nullptr || evidence.base.empty()) continue;
+      add({result.id, name_of(phase)});
+      evidence_.push_back(std::move(evidence));
+    }
+    if (evidence_.size() == before)
+      add({result.id, "", Outcome::unmeasured, "it has none of the chosen metrics"});
+  }
+
+  void weigh(const Evidence& evidence) {
+    Judgement& judgement = comparison_.judgements[evidence.judgement];
+    const Samples next = log_medians(evidence.next->rounds);
+    Samples rounds;
+    Samples recordings;
+    for (const Timing* timing : evidence.base) {
+      const Samples logs = log_medians(timing->rounds);
+      rounds.insert(rounds.end(), logs.begin(), logs.end());
+      if (!logs.empty()) recordings.push_back(mean(logs));
+    }
+    if (rounds.empty() || next.empty()) return;
+    const double alpha =
+        (options_.paired ? paired_alpha : separate_alpha) / static_cast<double>(evidence_.size());
+    if (options_.paired) {
+      Samples differences;
+      for (std::size_t i = 0; i < std::min(rounds.size(), next.size()); ++i)
+        differences.push_back(next[i] - rounds[i]);
+      judgement.ratio = ratio_of_pairs(differences, alpha);
+    } else if (recordings.size() >= least_history) {
+      judgement.ratio = ratio_to_history(recordings, next, alpha);
+    } else {
+      judgement.ratio = ratio_of_separate(evidence, rounds, next, alpha);
+    }
+    judgement.outcome = static_cast<Outcome>(judge(*judgement.ratio, options_.threshold));
+    judgement.new_seconds = std::exp(mean(next));
+    judgement.base_seconds = judgement.new_seconds / judgement.ratio->value;
+    judgement.base_rounds = rounds.size();
+    judgement.new_rounds = next.size();
+  }
+
+  Ratio ratio_of_separate(const Evidence& evidence, const Samples& rounds, const Samples& next,
+                          double alpha) {
+    constexpr std::size_t enough_rounds = 5;
+    if (rounds.size() + next.size() > enough_rounds)
+      return ratio_of_recordings(rounds, next, alpha);
+    note(
+        "So few rounds hide the noise between runs, and only large changes can be told. Record "
+        "both sides with --rounds 5, or use `vbench ab`.");
+    const Ratio cautious = ratio_of_few_rounds(
+        rounds, next,
+        std::hypot(unsteadiness(*evidence.base.front()), unsteadiness(*evidence.next)));
+    if (std::min(rounds.size(), next.size()) == 1) return cautious;
+    return std::min(cautious, ratio_of_recordings(rounds, next, alpha),
+                    [](const Ratio& a, const Ratio& b) { return a.high < b.high; });
+  }
+
+  [[nodiscard]] std::string repeat_command(const Judgement& judgement) const {
+    Strings words = CaseId::parse(judgement.id).flags();
+    words.insert(words.begin(), "vbench");
+    words.insert(words.end(),
+                 {"--rounds", std::to_string(std::max<std::size_t>(5, judgement.new_rounds))});
+    for (const char* name :
+         {"plugin", "launcher", "seed", "samples", "max-time", "target-ci", "warmup"}) {
+      if (next_.sweeps.empty() || !next_.sweeps.front().contains(name)) continue;
+      for (const auto& value : next_.sweeps.front().at(name))
+        words.insert(words.end(), {std::string("--") + name, value});
+    }
+    return shell_command(words);
+  }
+
+  const Report& next_;
+  const GateOptions& options_;
+  std::unordered_map<std::string, History> histories_;
+  Strings base_ids_;
+  std::set<std::pair<const System*, const System*>> noted_systems_;
+  std::vector<Evidence> evidence_;
+  Comparison comparison_;
+};
+
+}  // namespace
+
+std::string name_of(Outcome outcome) {
+  return std::array{"faster", "same",    "slower", "inconclusive",
+                    "broken", "missing", "added",  "unmeasured"}
+      .at(static_cast<std::size_t>(outcome));
+}
+
+Comparison compare(const std::vector<Report>& bases, const Report& next,
+                   const GateOptions& options) {
+  return Gate(bases, next, options).run();
+}
+
+}  // namespace vbench

@@ -1,0 +1,48 @@
+// The regression gate: judges each case of a new report against earlier ones.
+#pragma once
+
+#include "report/model.hpp"
+#include "stats/ratio.hpp"
+
+namespace vbench {
+
+struct GateOptions {
+  double threshold = 0.05;
+  std::vector<Phase> metrics{Phase::compute, Phase::transfer};
+  bool strict = false;
+  bool any_hardware = false;
+  // The two sides' rounds were taken in pairs, and may be judged again after each new pair.
+  bool paired = false;
+};
+
+// The first four are those of Verdict.
+enum class Outcome { faster, same, slower, inconclusive, broken, missing, added, unmeasured };
+std::string name_of(Outcome outcome);
+
+struct Judgement {
+  std::string id;
+  std::string metric;  // empty where the whole case is meant
+  Outcome outcome = Outcome::unmeasured;
+  std::string note = {};
+  std::optional<Ratio> ratio = {};
+  double base_seconds = 0;
+  double new_seconds = 0;
+  std::size_t base_rounds = 0;
+  std::size_t new_rounds = 0;
+  bool fails = false;
+  std::string repeat = {};  // the command that measures a failed case again
+};
+
+struct Comparison {
+  double threshold = 0;
+  std::vector<Judgement> judgements;
+  Strings notes;
+
+  [[nodiscard]] bool failed() const { return std::ranges::any_of(judgements, &Judgement::fails); }
+};
+
+// `bases` is one report or a history. Throws UserError if they cannot be compared.
+Comparison compare(const std::vector<Report>& bases, const Report& next,
+                   const GateOptions& options);
+
+}  // namespace vbench

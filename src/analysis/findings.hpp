@@ -1,0 +1,57 @@
+// Answers to the questions that a sweep is run for.
+#pragma once
+
+#include <variant>
+
+#include "report/model.hpp"
+
+namespace vbench {
+
+// A value and its 95% interval.
+struct Estimate {
+  double value;
+  double low;
+  double high;
+};
+
+using Cell = std::variant<std::monostate, std::string, std::uint64_t, Estimate>;
+
+// The figures behind one kind of finding.
+struct Sheet {
+  struct Column {
+    std::string key;  // one that ends in "seconds" holds times
+    std::string title;
+  };
+  std::string key;
+  std::string title;
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows = {};
+};
+
+struct Finding {
+  std::string topic;  // the key of its sheet
+  std::string text;
+  int usefulness = 0;
+};
+
+// What the reports cannot answer, and the command that would.
+struct Gap {
+  std::string question;
+  std::string command;
+};
+
+struct Analysis {
+  std::string machine;
+  Strings systems;
+  std::vector<Finding> findings;
+  std::vector<Sheet> sheets;
+  std::vector<Gap> gaps;
+};
+
+// One analysis, or one for each kind of machine where the same cases ran on several.
+std::vector<Analysis> analyze(const Report& report);
+
+// The most useful sentences, at most one of a topic.
+Strings headlines(const Analysis& analysis, std::size_t count);
+
+}  // namespace vbench

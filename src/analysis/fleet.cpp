@@ -1,0 +1,279 @@
+#include "analysis/fleet.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "report/case_id.hpp"
+
+namespace vbench {
+namespace {
+
+// Iglewicz and Hoaglin's cut-off for a robust z-score.
+constexpr double outlier_score = 3.5;
+// In a larger group, one member does not move the median.
+constexpr std::size_t small_group = 30;
+constexpr std::size_t peers_for_a_spread = 3;
+
+using Results = std::vector<const Result*>;
+
+std::string case_of(const Result& result) { return id_without(result.id, {"device"}); }
+
+// Results with the same key should take the same time.
+std::string peer_key(const Report& report, const Result& result) {
+  return fmt::format("{}|{}|{}|{}|{}", case_of(result), report.hardware_of(result),
+                     result.threads.value_or(0), result.ranks.value_or(0), result.n);
+}
+
+std::vector<Phase> judged_phases(const Result& result) {
+  return {result.main_phase(), Phase::transfer};
+}
+
+class Inspection {
+ public:
+  Inspection(const Report& report, const FleetOptions& options)
+      : report_(report), options_(options) {}
+
+  FleetVerdict run() {
+    std::map<std::string, Results> peers;
+    for (const Result& result : report_.results) {
+      const System& system = report_.system_of(result);
+      Node& node = nodes_[system.node];
+      node.cpu = fmt::format("{} ({})", system.cpu_model, plural(system.cpus, "CPU"));
+      if (system.gpus.size() > node.gpus.size()) node.gpus = system.gpus;
+      node.results.push_back(&result);
+      if (result.status > Status::skipped)
+        flag(result, name_of(result.status), result.reason.value_or(""));
+      if (result.ok()) peers[peer_key(report_, result)].push_back(&result);
+    }
+    const auto references = reference_results();
+    std::size_t alone = 0;
+    std::size_t referenced = 0;
+    for (const auto& [key, group] : peers) {
+      alone += group.size() == 1 ? 1 : 0;
+      for (const Phase phase : judged_phases(*group.front())) find_outliers(group, phase);
+      const auto reference = references.find(key);
+      referenced += reference != references.end() ? 1 : 0;
+      for (const Result* result : group) {
+        check_floors(*result);
+        if (reference != references.end()) check_reference(*result, reference->second);
+      }
+    }
+    if (alone > 0)
+      verdict_.notes.push_back(fmt::format(
+          "No peer on like hardware for {}; only --reference and floors can judge those.",
+          plural(alone, "result")));
+    if (options_.reference != nullptr && referenced < peers.size()) {
+      verdict_.notes.push_back(
+          fmt::format("The reference lacks {} of the {} kinds of case and hardware here.",
+                      peers.size() - referenced, peers.size()));
+    }
+    check_equipment();
+    check_presence();
+    return rank();
+  }
+
+ private:
+  struct Node {
+    std::string cpu;
+    Strings gpus;
+    Results results;
+    NodeStanding standing;
+  };
+
+  void flag(const Result& result, std::string kind, std::string detail,
+            std::optional<double> slowdown = {}) {
+    verdict_.faults.push_back(
+        {report_.system_of(result).node, std::move(kind), result.id, std::move(detail), slowdown});
+  }
+
+  void find_outliers(const Results& all, Phase phase) {
+    Results group;
+    Samples logs;
+    for (const Result* result : all) {
+      if (const auto time = result->time(phase)) {
+        group.push_back(result);
+        logs.push_back(std::log(*time));
+      }
+    }
+    if (group.size() < 2) return;
+    double centre = median(logs);
+    double spread = median_absolute_deviation(logs);
+    // With hardly a spread to go by, only a larger effect counts.
+    const double least =
+        std::log1p(options_.threshold * (group.size() > peers_for_a_spread ? 1 : 2));
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      if (group.size() <= small_group) {
+        Samples others = logs;
+        others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+        centre = median(others);
+        spread = median_absolute_deviation(others);
+      }
+      const double excess = logs[i] - centre;
+      NodeStanding& standing = nodes_.at(report_.system_of(*group[i]).node).standing;
+      if (std::exp(excess) > standing.worst_ratio.value_or(0)) {
+        standing.worst_ratio = std::exp(excess);
+        standing.worst_case = group[i]->id + " " + name_of(phase);
+      }
+      if (excess > least && excess > outlier_score * spread &&
+          group[i]->timing(phase)->ci_low > std::exp(centre)) {
+        flag(*group[i], "slow",
+             fmt::format("{} takes {}, against a median of {} for {}", name_of(phase),
+                         format_seconds(std::exp(logs[i])), format_seconds(std::exp(centre)),
+                         plural(group.size() - 1, "peer")),
+             std::exp(excess));
+      }
+    }
+  }
+
+  void check_floors(const Result& result) {
+    for (const Floor& floor : options_.floors) {
+      const auto time = result.time(floor.phase);
+      if (!time ||
+          !(floor.id_prefix.empty() || (result.id + "/").starts_with(floor.id_prefix + "/")))
+        continue;
+      const double gbs = static_cast<double>(result.bytes_of(floor.phase)) / *time / 1e9;
+      if (gbs > 0 && gbs < floor.gbs) {
+        flag(result, "below floor",
+             fmt::format("{} reaches {} GB/s of the {:g} required", name_of(floor.phase),
+                         format_number(gbs), floor.gbs),
+             floor.gbs / gbs);
+      }
+    }
+  }
+
+  [[nodiscard]] std::map<std::string, Results> reference_results() const {
+    std::map<std::string, Results> references;
+    if (options_.reference == nullptr) return references;
+    for (const Result& result : options_.reference->results) {
+      if (result.ok()) references[peer_key(*options_.reference, result)].push_back(&result);
+    }
+    // One typical result stands for a reference that is itself a fleet.
+    for (auto& [key, results] : references) {
+      std::ranges::sort(results, {},
+                        [](const Result* result) { return result->time(result->main_phase()); });
+      results = {results[results.size() / 2]};
+    }
+    return references;
+  }
+
+  void check_reference(const Result& result, const Results& reference) {
+    for (const Phase phase : judged_phases(result)) {
+      const auto time = result.time(phase);
+      const auto expected = reference.front()->time(phase);
+      if (time && expected && *time > *expected * (1 + options_.threshold)) {
+        flag(result, "below reference",
+             fmt::format("{} takes {}, against {} in the reference", name_of(phase),
+                         format_seconds(*time), format_seconds(*expected)),
+             *time / *expected);
+      }
+    }
+  }
+
+  // Nodes with the same CPUs should have what at least half of them have.
+  void check_equipment() {
+    struct Kind {
+      Samples gpu_counts;
+      std::map<std::string, std::size_t> ran, ran_on_gpu;
+      std::size_t usual_gpus = 0;
+    };
+    std::map<std::string, Kind> kinds;
+    for (const auto& [name, node] : nodes_) {
+      Kind& kind = kinds[node.cpu];
+      kind.gpu_counts.push_back(static_cast<double>(node.gpus.size()));
+      for (const Result* result : node.results) {
+        if (!result->ok()) continue;
+        ++kind.ran[result->id];
+        if (result->on_gpu()) ++kind.ran_on_gpu[result->id];
+      }
+    }
+    for (auto& [cpu, kind] : kinds) {
+      std::ranges::sort(kind.gpu_counts);
+      kind.usual_gpus = options_.expected_gpus.value_or(
+          static_cast<std::size_t>(kind.gpu_counts[kind.gpu_counts.size() / 2]));
+      const auto is_rare = [nodes = kind.gpu_counts.size()](const auto& entry) {
+        return 2 * entry.second < nodes;
+      };
+      std::erase_if(kind.ran, is_rare);
+      std::erase_if(kind.ran_on_gpu, is_rare);
+    }
+    for (const auto& [name, node] : nodes_) {
+      const Kind& kind = kinds.at(node.cpu);
+      if (node.gpus.size() < kind.usual_gpus) {
+        verdict_.faults.push_back({name, "missing GPU", "",
+                                   fmt::format("it shows {}, where {} are expected",
+                                               plural(node.gpus.size(), "GPU"), kind.usual_gpus)});
+      }
+      check_cases(name, node, kind.ran, kind.ran_on_gpu);
+    }
+  }
+
+  void check_cases(const std::string& name, const Node& node,
+                   const std::map<std::string, std::size_t>& usual,
+                   const std::map<std::string, std::size_t>& usual_on_gpu) {
+    std::set<std::string> attempted;
+    for (const Result* result : node.results) {
+      if (result->status != Status::skipped) attempted.insert(case_of(*result));
+      if (result->ok() && result->device && !result->on_gpu() &&
+          (!node.gpus.empty() || usual_on_gpu.contains(result->id))) {
+        flag(*result, "host fallback", "it ran on the CPU, not the GPU");
+      }
+    }
+    for (const auto& [id, count] : usual) {
+      if (const auto wanted = id_without(id, {"device"}); attempted.insert(wanted).second) {
+        verdict_.faults.push_back({name, "missing case", wanted,
+                                   "its peers measured it, and this node skipped or never ran it"});
+      }
+    }
+  }
+
+  void check_presence() {
+    std::set<std::string> expected(options_.expected_nodes.begin(), options_.expected_nodes.end());
+    expected.insert(report_.expected_nodes.begin(), report_.expected_nodes.end());
+    for (const auto& [key, system] : report_.systems) expected.insert(system.node);
+    for (const auto& name : expected) {
+      if (nodes_.try_emplace(name).second)
+        verdict_.faults.push_back({name, "absent", "", "it has no result"});
+    }
+  }
+
+  FleetVerdict rank() {
+    const auto gravity = [](const Fault& fault) {
+      return fault.slowdown.value_or(std::numeric_limits<double>::max());
+    };
+    std::ranges::stable_sort(verdict_.faults, std::greater{}, gravity);
+    std::map<std::string, double> gravest;
+    for (const Fault& fault : verdict_.faults) {
+      ++nodes_.at(fault.node).standing.faults;
+      gravest.try_emplace(fault.node, gravity(fault));
+    }
+    for (auto& [name, node] : nodes_) {
+      node.standing.node = name;
+      node.standing.hardware = node.gpus.empty() ? node.cpu
+                                                 : fmt::format("{}, {} x {}", node.cpu,
+                                                               node.gpus.size(), node.gpus.front());
+      node.standing.cases = node.results.size();
+      if (node.standing.faults > 0) verdict_.failed_nodes.push_back(name);
+      verdict_.nodes.push_back(std::move(node.standing));
+    }
+    std::ranges::stable_sort(verdict_.nodes, std::greater{}, [&](const NodeStanding& node) {
+      return std::pair(node.faults > 0 ? gravest.at(node.node) : 0, node.worst_ratio.value_or(0));
+    });
+    return std::move(verdict_);
+  }
+
+  const Report& report_;
+  const FleetOptions& options_;
+  std::map<std::string, Node> nodes_;
+  FleetVerdict verdict_;
+};
+
+}  // namespace
+
+FleetVerdict judge_fleet(const Report& report, const FleetOptions& options) {
+  return Inspection(report, options).run();
+}
+
+}  // namespace vbench

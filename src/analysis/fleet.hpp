@@ -1,0 +1,48 @@
+// Acceptance of many nodes: finds those that are slow, wrong or missing.
+#pragma once
+
+#include "report/model.hpp"
+
+namespace vbench {
+
+struct Floor {
+  Phase phase;
+  std::string id_prefix;  // whole parts of an id; empty is every case
+  double gbs;
+};
+
+struct FleetOptions {
+  double threshold = 0.10;  // the least slowdown that counts
+  std::vector<Floor> floors;
+  const Report* reference = nullptr;
+  Strings expected_nodes;
+  std::optional<std::size_t> expected_gpus;
+};
+
+struct Fault {
+  std::string node;
+  std::string kind;
+  std::string id;  // empty where the whole node is meant
+  std::string detail;
+  std::optional<double> slowdown = {};  // time over the peers', the reference's or the floor's
+};
+
+struct NodeStanding {
+  std::string node;
+  std::string hardware;
+  std::size_t cases = 0;
+  std::size_t faults = 0;
+  std::optional<double> worst_ratio;  // of its times to its peers' median
+  std::string worst_case;
+};
+
+struct FleetVerdict {
+  std::vector<NodeStanding> nodes;  // worst first
+  std::vector<Fault> faults;        // gravest first
+  Strings failed_nodes;
+  Strings notes;
+};
+
+FleetVerdict judge_fleet(const Report& report, const FleetOptions& options);
+
+}  // namespace vbench

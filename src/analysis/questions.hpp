@@ -1,0 +1,42 @@
+// Each question adds its sentences, sheets and gaps. All results are ok, and their ids are unique.
+#pragma once
+
+#include <functional>
+
+#include "analysis/findings.hpp"
+
+namespace vbench {
+
+using Results = std::vector<const Result*>;
+
+void find_fastest(const Results& results, Analysis& analysis);
+void find_break_even(const Results& results, Analysis& analysis);
+void find_gains(const Results& results, Analysis& analysis);
+void find_best_blocks(const Results& results, Analysis& analysis);
+void find_scaling(const Results& results, Analysis& analysis);
+void find_fits(const Results& results, Analysis& analysis);
+
+template <class Key>
+auto group_by(const Results& results, Key key) {
+  std::map<std::decay_t<std::invoke_result_t<Key, const Result&>>, Results> groups;
+  for (const Result* result : results) groups[std::invoke(key, *result)].push_back(result);
+  return groups;
+}
+
+// The work, whatever does it and at whatever size: "add f64".
+std::string problem_of(const Result& result);
+// The backend with what matters of its axes: "openmp (tuned, 16 threads)".
+std::string contender_of(const Result& result);
+std::string phrase_of(Phase phase);
+
+// The quickest that has the phase. Compute that includes transfers is no candidate for compute.
+const Result* quickest_of(const Results& results, Phase phase);
+
+Estimate estimate_of(const Result& result, Phase phase);
+// The interval is the widest that the two intervals allow.
+Estimate operator/(const Estimate& numerator, const Estimate& denominator);
+Estimate exactly(double value);
+// "1.52x (1.49 to 1.55)"
+std::string format_factor(const Estimate& factor);
+
+}  // namespace vbench

@@ -1,0 +1,40 @@
+#include "base/errors.hpp"
+#include "base/json.hpp"
+#include "cli/inputs.hpp"
+#include "cli/terminal.hpp"
+#include "render/analysis_view.hpp"
+
+namespace vbench {
+namespace {
+
+int analyze_reports(const Invocation& invocation) {
+  const std::string format =
+      invocation.has("json") ? "json" : invocation.choice("format", {"table", "md", "json"});
+  const Report report = read_inputs(invocation.operands);
+  const auto analyses = analyze(report);
+  if (analyses.empty())
+    throw UserError("the reports hold no measured case; record some with `vbench --preset payoff`");
+  Json encoded = Json::array();
+  Document document = new_document(format);
+  for (const Analysis& analysis : analyses) {
+    encoded.push_back(encode(analysis));
+    show_analysis(analysis, !invocation.has("brief"), document);
+  }
+  print(format == "json" ? dump({{"schema", "vbench-analysis/1"}, {"analyses", encoded}}, 2) + '\n'
+                         : document.text());
+  return exit_ok;
+}
+
+}  // namespace
+
+CommandSpec analyze_command() {
+  return {"analyze",
+          "Say which backend pays off from what size, and what else the reports show",
+          "FILE...",
+          {{"brief", FlagKind::toggle, "", "", "Only the sentences"},
+           {"format", FlagKind::setting, "F", "table", "table, md or json"},
+           {"json", FlagKind::toggle, "", "", "The same as --format json"}},
+          analyze_reports};
+}
+
+}  // namespace vbench

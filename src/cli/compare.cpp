@@ -1,0 +1,25 @@
+#include "base/errors.hpp"
+#include "cli/gate.hpp"
+
+namespace vbench {
+namespace {
+
+int compare_reports(const Invocation& invocation) {
+  const GateOptions options = gate_options(invocation);
+  const std::string format = gate_format(invocation);
+  const auto history = read_history(invocation.operands[0], invocation.operands[1]);
+  const Comparison comparison = compare(history, read_complete(invocation.operands[1]), options);
+  print_comparison(comparison, format);
+  return comparison.failed() ? exit_gate_failed : exit_ok;
+}
+
+}  // namespace
+
+CommandSpec compare_command() {
+  auto flags = gate_flags();
+  flags.push_back(gate_format_flag());
+  return {"compare", "Gate a report against an earlier one, or against a folder of them",
+          "BASE NEW", flags, compare_reports};
+}
+
+}  // namespace vbench

@@ -1,0 +1,21 @@
+// What `compare`, `ab` and `report --baseline` share.
+#pragma once
+
+#include "analysis/compare.hpp"
+#include "cli/command.hpp"
+
+namespace vbench {
+
+std::vector<FlagInfo> gate_flags();
+FlagInfo gate_format_flag();
+GateOptions gate_options(const Invocation& invocation);
+std::string gate_format(const Invocation& invocation);
+
+// These refuse an incomplete report. A plain folder is a history of separate recordings, of which
+// `left_out` is not one.
+Report read_complete(const std::string& path);
+std::vector<Report> read_history(const std::string& path, const std::string& left_out);
+
+void print_comparison(const Comparison& comparison, const std::string& format);
+
+}  // namespace vbench

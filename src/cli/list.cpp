@@ -1,0 +1,77 @@
+#include "base/errors.hpp"
+#include "base/json.hpp"
+#include "cli/sweep_flags.hpp"
+#include "cli/terminal.hpp"
+#include "plan/sweep_file.hpp"
+
+namespace vbench {
+namespace {
+
+Json describe_backend(Catalog& catalog, const std::string& name) {
+  const BackendInfo& backend = catalog.describe(name);
+  const Json probed = catalog.probe(name);
+  const bool loaded = !backend.load_error;
+  Strings variants;
+  for (const Variant& variant : backend.variants) variants.push_back(variant.name);
+  return {{"name", name},
+          {"summary", backend.summary},
+          {"available", !probed.contains("unavailable")},
+          {"reason", probed.value("unavailable", Json())},
+          {"variants", loaded ? variants : Strings{}},
+          {"transfers", backend.transfers},
+          {"axes", backend.axes},
+          {"ops", loaded ? backend.ops : Strings{}},
+          {"types", loaded ? backend.types : Strings{}},
+          {"warnings", probed.value("warnings", Json::array())}};
+}
+
+int list(const Invocation& invocation) {
+  Catalog catalog(settings_from(sweeps_of(invocation).front()));
+  Json backends = Json::array();
+  for (const auto& name : catalog.names()) backends.push_back(describe_backend(catalog, name));
+  if (invocation.has("json")) {
+    print(dump({{"backends", backends},
+                {"ops", names_of(all_ops)},
+                {"types", names_of(all_types)},
+                {"presets", preset_names()}},
+               2) +
+          '\n');
+    return exit_ok;
+  }
+  Table table{{{"backend"}, {"available"}, {"variants"}, {"transfers"}, {"what it is"}}};
+  Strings notes;
+  for (const Json& backend : backends) {
+    const auto name = backend["name"].get<std::string>();
+    const bool available = backend["available"].get<bool>();
+    table.rows.push_back(
+        {{name, available ? "yes" : "no", join(backend["variants"].get<Strings>(), " "),
+          join(backend["transfers"].get<Strings>(), " "), backend["summary"].get<std::string>()},
+         available ? Tone::plain : Tone::faint});
+    for (const auto& note : available ? backend["warnings"].get<Strings>()
+                                      : Strings{backend["reason"].get<std::string>()})
+      notes.push_back(fmt::format("{}: {}", name, note));
+  }
+  Table ops{{{"op"}, {"formula (s = 3)"}, {"arrays moved", true}}};
+  for (const OpInfo& op : all_ops)
+    ops.rows.push_back(
+        {{std::string(op.name), std::string(op.formula), std::to_string(op.arrays_moved())}});
+  Document document = new_document();
+  document.table(table);
+  document.bullets(notes);
+  document.table(ops);
+  document.paragraph(
+      fmt::format("Types: {}. Presets: {}.", join(names_of(all_types)), join(preset_names())));
+  print(document.text());
+  return exit_ok;
+}
+
+}  // namespace
+
+CommandSpec list_command() {
+  auto flags = some_run_flags({"plugin", "launcher", "verbose"});
+  flags.push_back({"json", FlagKind::toggle, "", "", "Print JSON"});
+  return {"list", "Name the backends with their variants and transfers, the ops and the types", "",
+          flags, list};
+}
+
+}  // namespace vbench

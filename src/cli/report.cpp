@@ -1,0 +1,48 @@
+#include "base/errors.hpp"
+#include "cli/gate.hpp"
+#include "cli/inputs.hpp"
+#include "cli/terminal.hpp"
+#include "render/page.hpp"
+
+namespace vbench {
+namespace {
+
+int report(const Invocation& invocation) {
+  if (!invocation.has("output")) throw UserError("say where the page goes, with -o FILE.html");
+  const Path output = invocation.value("output");
+  // An old page can be made again; anything else may be a measurement.
+  if (output != "-")
+    check_replaceable(output,
+                      invocation.has("force") || lower(output.extension().string()) == ".html");
+  const Report joined = read_inputs(invocation.operands);
+  std::optional<Comparison> comparison;
+  if (invocation.has("baseline"))
+    comparison = compare(read_history(invocation.value("baseline"), invocation.operands[0]), joined,
+                         gate_options(invocation));
+  const std::string page = as_page(joined, comparison);
+  if (!page_has_charts())
+    tell(
+        "This build has no Chart.js, so the page has no charts; install libjs-chart.js, and build "
+        "again.");
+  if (output == "-") {
+    print(page);
+  } else {
+    replace_file(output, page);
+    tell("Wrote " + output.string());
+  }
+  return exit_ok;
+}
+
+}  // namespace
+
+CommandSpec report_command() {
+  std::vector<FlagInfo> flags{
+      {"output", FlagKind::setting, "FILE", "", "The page; - is standard output"},
+      {"force", FlagKind::toggle, "", "", "Replace an existing file that does not end in .html"},
+      {"baseline", FlagKind::setting, "BASE", "", "Also compare with this report or folder"}};
+  std::ranges::copy(gate_flags(), std::back_inserter(flags));
+  return {"report", "Write one offline HTML page with findings and charts", "FILE...", flags,
+          report};
+}
+
+}  // namespace vbench

@@ -1,0 +1,81 @@
+#include "cli/terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "report/codec.hpp"
+
+namespace vbench {
+namespace {
+
+bool is_terminal(int fd) { return isatty(fd) != 0 && environment_text("TERM") != "dumb"; }
+
+void finish_output() {
+  if (std::cout.flush()) return;
+  if (errno == EPIPE) throw Interrupted(SIGPIPE);
+  fail_to_write("standard output");
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  std::cout << text;
+  finish_output();
+}
+
+void print_report(const Report& report) {
+  write_report(report, std::cout);
+  finish_output();
+}
+
+void tell(const std::string& text) { std::cerr << printable(text) + '\n'; }
+
+Document new_document(const std::string& format) {
+  if (format == "md") return Document(Style::markdown);
+  return Document(is_terminal(STDOUT_FILENO) && !environment_text("NO_COLOR") ? Style::colour
+                                                                              : Style::plain);
+}
+
+void check_replaceable(const Path& path, bool force) {
+  if (!force && std::filesystem::exists(path))
+    throw UserError("{} exists; pass --force to replace it, or choose another -o", path.string());
+}
+
+ProgressBar::ProgressBar(bool wanted) : visible_(wanted && is_terminal(STDERR_FILENO)) {}
+
+// Carriage returns and spaces only, so that it is plain text under NO_COLOR too.
+void ProgressBar::update(const Progress& progress) {
+  const double now = clock_.seconds();
+  if (progress.done != done_) done_at_ = now;
+  done_ = progress.done;
+  if (!visible_ || now - drawn_at_ < 0.1) return;
+  drawn_at_ = now;
+  constexpr std::size_t cells = 20;
+  const std::size_t filled = cells * progress.done / std::max<std::size_t>(1, progress.total);
+  std::string left = "-:--";
+  if (done_ > 0) {
+    const auto seconds = static_cast<long>(std::max(
+        0.0, done_at_ * static_cast<double>(progress.total) / static_cast<double>(done_) - now));
+    left = fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  }
+  std::string line = fmt::format("[{:<{}}] {}/{}  {} left  {}", std::string(filled, '#'), cells,
+                                 progress.done, progress.total, left, progress.current);
+  winsize window{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  line.resize(std::min<std::size_t>(std::max(line.size(), drawn_width_),
+                                    window.ws_col > 1 ? window.ws_col - 1 : 79),
+              ' ');
+  drawn_width_ = line.size();
+  std::cerr << '\r' + line;
+}
+
+void ProgressBar::clear() {
+  if (drawn_width_ > 0) std::cerr << '\r' + std::string(std::exchange(drawn_width_, 0), ' ') + '\r';
+}
+
+}  // namespace vbench

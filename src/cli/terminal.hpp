@@ -1,0 +1,47 @@
+// Standard output, messages and the progress bar.
+#pragma once
+
+#include "base/clock.hpp"
+#include "base/files.hpp"
+#include "render/document.hpp"
+#include "run/runner.hpp"
+
+namespace vbench {
+
+// These throw if the output cannot be written.
+void print(std::string_view text);
+void print_report(const Report& report);
+// One line on standard error.
+void tell(const std::string& text);
+
+// For standard output: Markdown for the format "md", else text, in colour on a terminal.
+Document new_document(const std::string& format = "table");
+
+// Refuses an existing file unless `force`.
+void check_replaceable(const Path& path, bool force);
+
+// Drawn on standard error, and only if that is a terminal.
+class ProgressBar {
+ public:
+  explicit ProgressBar(bool wanted);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() { clear(); }
+
+  void update(const Progress& progress);
+  void clear();
+  [[nodiscard]] bool visible() const { return visible_; }
+  [[nodiscard]] auto updater() {
+    return [this](const Progress& progress) { update(progress); };
+  }
+
+ private:
+  bool visible_;
+  Stopwatch clock_;
+  double drawn_at_ = -1;
+  std::size_t drawn_width_ = 0;
+  std::size_t done_ = 0;
+  double done_at_ = 0;
+};
+
+}  // namespace vbench

@@ -1,0 +1,146 @@
+#include "render/comparison_view.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/json.hpp"
+
+namespace vbench {
+namespace {
+
+// A pull request's comment holds 65,536 characters.
+constexpr std::size_t most_markdown_rows = 150;
+
+std::map<Outcome, std::size_t> tally(const Comparison& comparison) {
+  std::map<Outcome, std::size_t> counts;
+  for (const Judgement& judgement : comparison.judgements) ++counts[judgement.outcome];
+  return counts;
+}
+
+std::string interval_of(const Ratio& ratio) {
+  return std::isfinite(ratio.high) && ratio.high < 1000
+             ? fmt::format("{:.3f} to {:.3f}", ratio.low, ratio.high)
+             : "unbounded";
+}
+
+std::string describe(const Judgement& judgement) {
+  if (!judgement.ratio) return name_of(judgement.outcome) + ": " + judgement.note;
+  return fmt::format("{}: {:.3f} times the time ({})", name_of(judgement.outcome),
+                     judgement.ratio->value, interval_of(*judgement.ratio));
+}
+
+std::string xml(const std::string& text) {
+  // The JSON library replaces bytes that are not UTF-8, which XML forbids too.
+  std::string safe = printable(Json::parse(dump(text)).get<std::string>());
+  for (const auto& [from, to] : {std::pair{"&", "&amp;"},
+                                 {"<", "&lt;"},
+                                 {">", "&gt;"},
+                                 {"\"", "&quot;"},
+                                 {"\uFFFE", " "},
+                                 {"\uFFFF", " "}}) {
+    safe = replace_all(std::move(safe), from, to);
+  }
+  return safe;
+}
+
+}  // namespace
+
+void show_comparison(const Comparison& comparison, Document& document) {
+  Strings counts;
+  for (const auto& [outcome, count] : tally(comparison))
+    counts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+  document.heading(fmt::format("The gate {}: {} (threshold {:g}%)",
+                               comparison.failed() ? "failed" : "passed", join(counts),
+                               100 * comparison.threshold));
+  std::vector<const Judgement*> shown;
+  for (const Judgement& judgement : comparison.judgements) shown.push_back(&judgement);
+  std::ranges::stable_sort(shown, {}, [](const Judgement* j) {
+    return std::pair(!j->fails, j->outcome != Outcome::faster);
+  });
+  if (document.is_markdown()) shown.resize(std::min(shown.size(), most_markdown_rows));
+  Table table{{{"case"},
+               {"metric"},
+               {"base", true},
+               {"new", true},
+               {"ratio", true},
+               {"interval", true},
+               {"rounds", true},
+               {"verdict"}}};
+  Strings repeats;
+  for (const Judgement* j : shown) {
+    const Tone tone = j->fails                        ? Tone::bad
+                      : j->outcome == Outcome::faster ? Tone::good
+                                                      : Tone::plain;
+    table.rows.push_back(
+        {j->ratio
+             ? Strings{j->id, j->metric, format_seconds(j->base_seconds),
+                       format_seconds(j->new_seconds), fmt::format("{:.3f}", j->ratio->value),
+                       interval_of(*j->ratio), fmt::format("{}/{}", j->base_rounds, j->new_rounds),
+                       name_of(j->outcome)}
+             : Strings{j->id, "-", "-", "-", "-", "-", "-", describe(*j)},
+         tone});
+    if (j->fails && (repeats.empty() || repeats.back() != j->repeat)) repeats.push_back(j->repeat);
+  }
+  document.table(table);
+  if (shown.size() < comparison.judgements.size())
+    document.paragraph(fmt::format("{} more rows are in --format json.",
+                                   comparison.judgements.size() - shown.size()));
+  document.bullets(comparison.notes);
+  if (!repeats.empty()) document.paragraph("To repeat each failure:");
+  document.commands(repeats);
+}
+
+Json encode(const Comparison& comparison) {
+  Json verdicts = Json::array();
+  for (const Judgement& j : comparison.judgements) {
+    const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
+    const auto measured = [&](auto value) { return j.ratio ? Json(value) : Json(); };
+    const Ratio ratio = j.ratio.value_or(Ratio{});
+    verdicts.push_back({{"id", j.id},
+                        {"metric", text(j.metric)},
+                        {"verdict", name_of(j.outcome)},
+                        {"fails", j.fails},
+                        {"note", text(j.note)},
+                        {"ratio", measured(ratio.value)},
+                        {"ratio_low", measured(ratio.low)},
+                        {"ratio_high", measured(ratio.high)},
+                        {"base_seconds", measured(j.base_seconds)},
+                        {"new_seconds", measured(j.new_seconds)},
+                        {"base_rounds", measured(j.base_rounds)},
+                        {"new_rounds", measured(j.new_rounds)},
+                        {"repeat", text(j.repeat)}});
+  }
+  return {{"schema", "vbench-compare/1"},
+          {"passed", !comparison.failed()},
+          {"threshold_percent", 100 * comparison.threshold},
+          {"verdicts", verdicts},
+          {"notes", comparison.notes}};
+}
+
+std::string as_junit(const Comparison& comparison) {
+  std::string cases;
+  std::size_t failures = 0;
+  std::size_t skipped = 0;
+  for (const Judgement& j : comparison.judgements) {
+    std::string body = fmt::format("<system-out>{}</system-out>", xml(describe(j)));
+    if (j.fails) {
+      ++failures;
+      body = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", name_of(j.outcome),
+                         xml(describe(j)), xml(j.repeat));
+    } else if (j.outcome != Outcome::same && j.outcome != Outcome::faster) {
+      ++skipped;
+      body = fmt::format(R"(<skipped message="{}"/>)", xml(describe(j)));
+    }
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
+                         xml("vbench." + j.id.substr(0, j.id.find('/'))),
+                         xml(trim(j.id + " " + j.metric)), body);
+  }
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "  <testsuite name=\"vbench\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}  "
+      "</testsuite>\n</testsuites>\n",
+      comparison.judgements.size(), failures, skipped, cases);
+}
+
+}  // namespace vbench

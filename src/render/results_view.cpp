@@ -1,0 +1,276 @@
+#include "render/results_view.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <set>
+
+#include "analysis/questions.hpp"
+#include "base/json.hpp"
+
+namespace vbench {
+namespace {
+
+constexpr const char* nothing = "-";
+
+struct Field {
+  std::string title;
+  bool numeric;
+  std::function<std::string(const Result&)> text;
+};
+
+std::string text_of(const Result::Text& text) { return text.value_or(nothing); }
+std::string text_of(const Result::Count& count) { return count ? std::to_string(*count) : nothing; }
+std::string text_of(const std::optional<double>& number) {
+  return number ? format_number(*number) : nothing;
+}
+
+template <class Member>
+auto field(Member member) {
+  return [member](const Result& result) { return text_of(result.*member); };
+}
+
+// What the backend chose for itself is marked, so that it is not taken for what was asked.
+template <class Member>
+auto shape_field(const std::string& axis, Member member, bool show_chosen) {
+  return [=](const Result& result) -> std::string {
+    if (!(result.*member) || result.id.find("/" + axis + "=") != std::string::npos)
+      return text_of(result.*member);
+    return !show_chosen ? nothing : result.ok() ? text_of(result.*member) + " (auto)" : "auto";
+  };
+}
+
+std::vector<Field> axis_fields(const Report& report) {
+  return {{"node", false, [&](const Result& r) { return report.system_of(r).node; }},
+          {"backend", false,
+           [](const Result& r) {
+             return r.backend + (r.ok() && r.device && !r.on_gpu() ? " (host)" : "");
+           }},
+          {"op", false, [](const Result& r) { return r.op; }},
+          {"type", false, [](const Result& r) { return r.type; }},
+          {"n", true, [](const Result& r) { return format_count(r.n); }},
+          {"intensity", true, field(&Result::intensity)},
+          {"variant", false, field(&Result::variant)},
+          {"transfer", false,
+           [](const Result& r) {
+             return text_of(r.transfer) + (r.compute_includes_transfer ? "*" : "");
+           }},
+          {"ranks", true, field(&Result::ranks)},
+          {"threads", true, field(&Result::threads)},
+          {"block", true, shape_field("block", &Result::block, true)},
+          {"grid", true, shape_field("grid", &Result::grid, false)},
+          {"device", true, field(&Result::device)},
+          {"scaling", false, field(&Result::scaling)},
+          {"cache", false, field(&Result::cache)}};
+}
+
+std::string spread_of(const Result& result) {
+  const auto time = result.time(result.main_phase());
+  if (!time) return nothing;
+  const Timing& timing = *result.timing(result.main_phase());
+  if (timing.rounds.size() == 1 && timing.rounds[0].size() == 1) return nothing;
+  return fmt::format("{:.1f}%",
+                     100 * std::max(*time - timing.ci_low, timing.ci_high - *time) / *time);
+}
+
+class Baselines {
+ public:
+  Baselines(const Report& report, const Results& rows) : report_(report) {
+    for (const Result* row : rows) {
+      if (!row->baseline || !row->ok()) continue;
+      const Result*& known = best_.try_emplace(key_of(*row), row).first->second;
+      if (row->variant == "tuned") known = row;
+      name_ = known->backend;
+      if (known->variant != "tuned") untuned_.insert(key_of(*row));
+      if (known->variant == "tuned") untuned_.erase(key_of(*row));
+    }
+  }
+
+  [[nodiscard]] bool exist() const { return !best_.empty(); }
+  [[nodiscard]] std::string name() const {
+    return fmt::format(
+        "{} ({})", name_,
+        untuned_.empty() ? "tuned" : best_.at(*untuned_.begin())->variant.value_or(""));
+  }
+
+  [[nodiscard]] std::string speed_up(const Result& result, Phase phase) const {
+    const auto base = best_.find(key_of(result));
+    if (base == best_.end() || !result.time(phase) || !base->second->time(phase)) return nothing;
+    return format_number(*base->second->time(phase) / *result.time(phase)) + "x";
+  }
+
+ private:
+  [[nodiscard]] std::string key_of(const Result& result) const {
+    return fmt::format("{}|{}|{}", report_.system_of(result).cpu_model, problem_of(result),
+                       result.n);
+  }
+
+  const Report& report_;
+  std::map<std::string, const Result*> best_;
+  std::set<std::string> untuned_;
+  std::string name_;
+};
+
+std::vector<Field> measure_fields(const Results& rows, const Baselines* baselines) {
+  const auto any = [&](auto test) { return std::ranges::any_of(rows, test); };
+  std::vector<Field> fields;
+  for (const Phase phase : {Phase::upload, Phase::compute, Phase::download, Phase::total}) {
+    fields.push_back({name_of(phase), true, [phase](const Result& r) {
+                        return r.time(phase) ? format_seconds(*r.time(phase)) : nothing;
+                      }});
+  }
+  fields.push_back({"GB/s", true, field(&Result::bandwidth_gbs)});
+  if (any([](const Result* r) { return r->intensity.has_value(); }))
+    fields.push_back({"GFLOP/s", true, field(&Result::gflops)});
+  fields.push_back({"% peak", true, [](const Result& r) {
+                      return r.ok() && r.fits_in && r.fits_in != "memory"
+                                 ? "in " + *r.fits_in
+                                 : text_of(r.percent_of_peak);
+                    }});
+  if (baselines != nullptr) {
+    fields.push_back({"x compute", true, [baselines](const Result& r) {
+                        return baselines->speed_up(r, Phase::compute);
+                      }});
+    fields.push_back({"x total", true, [baselines](const Result& r) {
+                        return baselines->speed_up(r, Phase::total);
+                      }});
+  }
+  fields.push_back({"spread", true, spread_of});
+  fields.push_back({"verified", false, [](const Result& r) {
+                      return !r.ok() ? name_of(r.status) : r.verified ? "yes" : "no";
+                    }});
+  return fields;
+}
+
+// Rivals for the same work stand together.
+Results rows_of(const Report& report) {
+  Results rows;
+  std::map<std::string, std::size_t> order;
+  for (const Result& result : report.results) {
+    order.try_emplace(result.op + result.type, order.size());
+    if (result.status != Status::skipped) rows.push_back(&result);
+  }
+  std::ranges::stable_sort(rows, {}, [&](const Result* r) {
+    return std::tuple(order.at(r->op + r->type), r->n, r->intensity);
+  });
+  return rows;
+}
+
+// Lists each distinct text once, with the cases that it is about.
+class Remarks {
+ public:
+  void add(const std::string& text, const Result& result) {
+    Subjects& subjects = subjects_[text];
+    if (subjects.count++ == 0) {
+      order_.push_back(text);
+      subjects.first_id = result.id;
+    }
+    append_new(subjects.backends, result.backend);
+  }
+
+  [[nodiscard]] Strings sentences() const {
+    Strings all;
+    for (const auto& text : order_) {
+      const auto& [count, first_id, backends] = subjects_.at(text);
+      all.push_back(count == 1 ? first_id + ": " + text
+                               : fmt::format("{} ({} cases): {}", join(backends), count, text));
+    }
+    return all;
+  }
+
+ private:
+  struct Subjects {
+    std::size_t count = 0;
+    std::string first_id;
+    Strings backends;
+  };
+  Strings order_;
+  std::map<std::string, Subjects> subjects_;
+};
+
+void show_peek(const Result& result, Document& document) {
+  if (result.other.find("\"peek\"") == std::string::npos) return;
+  const Json values = Json::parse(result.other).value("peek", Json());
+  if (!values.is_array()) return;
+  Table table{{{"index", true}, {"value", true}, {"expected", true}}};
+  for (const Json& value : values) {
+    if (!value.is_object()) continue;
+    const auto cell = [&](const char* key) {
+      return replace_all(dump(value.value(key, Json())), "null", "not finite");
+    };
+    table.rows.push_back({{cell("index"), cell("actual"), cell("expected")}});
+  }
+  document.heading("First values of " + result.id);
+  document.table(table);
+}
+
+void show_table(const Report& report, const Results& rows, Document& document) {
+  Strings constants;
+  std::vector<Field> fields;
+  for (Field& axis : axis_fields(report)) {
+    // For these, a backend that lacks the axis is no reason for a column.
+    const bool minor = contains(Strings{"device", "scaling", "cache", "variant"}, axis.title);
+    std::set<std::string> values;
+    for (const Result* row : rows) values.insert(axis.text(*row));
+    if (minor) values.erase(nothing);
+    if (values.size() > 1) {
+      fields.push_back(std::move(axis));
+    } else if (!values.empty() && (*values.begin() != nothing || axis.title == "transfer")) {
+      constants.push_back(axis.title + " " +
+                          (*values.begin() == nothing ? "none" : *values.begin()));
+    }
+  }
+  const Baselines baselines(report, rows);
+  const bool speed_ups = baselines.exist() && std::ranges::any_of(rows, [](const Result* row) {
+                           return !row->baseline;
+                         });
+  for (Field& measure : measure_fields(rows, speed_ups ? &baselines : nullptr))
+    fields.push_back(std::move(measure));
+  Table table;
+  for (const Field& each : fields) table.columns.push_back({each.title, each.numeric});
+  Strings hardware;
+  for (const Result* row : rows) {
+    table.rows.push_back({{}, row->ok() ? Tone::plain : Tone::bad});
+    for (const Field& each : fields) table.rows.back().cells.push_back(each.text(*row));
+    if (row->ok()) append_new(hardware, report.hardware_of(*row));
+  }
+  document.heading(join(hardware) + (hardware.empty() ? "" : ": ") + join(constants));
+  document.table(table);
+  if (speed_ups) document.paragraph(fmt::format("Speed-ups are over {}.", baselines.name()));
+  if (std::ranges::any_of(rows, &Result::compute_includes_transfer))
+    document.paragraph("* Compute includes moving the data.");
+}
+
+}  // namespace
+
+Strings describe_failures(const Report& report, bool with_skips) {
+  Remarks remarks;
+  for (const Result& result : report.results) {
+    if (!result.ok() && (with_skips || result.status != Status::skipped))
+      remarks.add(name_of(result.status) + ": " + result.reason.value_or("no reason given"),
+                  result);
+  }
+  return remarks.sentences();
+}
+
+void show_results(const Report& report, Document& document) {
+  const Results rows = rows_of(report);
+  if (rows.empty()) document.paragraph("No case was measured.");
+  if (!rows.empty()) show_table(report, rows, document);
+  Strings tags;
+  for (const auto& [key, value] : report.tags) tags.push_back(fmt::format("{}={}", key, value));
+  if (!tags.empty()) document.paragraph("Tags: " + join(tags));
+  for (const Result* row : rows) show_peek(*row, document);
+  Remarks warnings;
+  for (const Result* row : rows) {
+    for (const auto& warning : row->warnings) warnings.add("warning: " + warning, *row);
+  }
+  Strings notes = describe_failures(report, true);
+  for (auto& sentence : warnings.sentences()) notes.push_back(std::move(sentence));
+  for (const auto& warning : report.warnings) notes.push_back("warning: " + warning);
+  if (!report.complete)
+    notes.emplace_back("This report is incomplete: it is still running, or was cut short.");
+  document.bullets(notes);
+}
+
+}  // namespace vbench

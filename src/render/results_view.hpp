@@ -1,0 +1,14 @@
+// A report as one table for people, with its failures and warnings beneath.
+#pragma once
+
+#include "render/document.hpp"
+#include "report/model.hpp"
+
+namespace vbench {
+
+void show_results(const Report& report, Document& document);
+
+// A sentence for each distinct reason. Skips are left out unless asked for.
+Strings describe_failures(const Report& report, bool with_skips);
+
+}  // namespace vbench

@@ -1,0 +1,169 @@
+#include "slurm/packing.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "base/errors.hpp"
+
+namespace vbench {
+namespace {
+
+// Long enough to be worth a scheduler's while, short enough to backfill.
+constexpr double usual_task_seconds = 600;
+// The runtimes of one process; a GPU's needs more.
+constexpr double megabytes_a_process = 200;
+constexpr double megabytes_a_gpu = 1500;
+
+// Generous: sampling, then filling, checking and a slow pass at 200 MB/s.
+double estimate_seconds(const CaseSpec& spec, const Settings& settings) {
+  const Case c = resolve(spec, static_cast<unsigned>(spec.count("ranks").value_or(1)));
+  const double pass = static_cast<double>(c.held_bytes()) / 2e9 +
+                      static_cast<double>(c.n) * c.intensity / 1e9 + 1e-3;
+  const Sampling& sampling = settings.sampling;
+  const double sampled = sampling.samples > 0
+                             ? static_cast<double>(sampling.samples + sampling.warmup) * pass
+                             : sampling.max_time;
+  return static_cast<double>(settings.rounds) * std::min(settings.timeout, 2 + sampled + 10 * pass);
+}
+
+unsigned minutes_for(double seconds) {
+  return static_cast<unsigned>(std::ceil(2 * seconds / 60)) + 5;
+}
+
+class Needs {
+ public:
+  Needs(Catalog& catalog, const PackingOptions& options) : catalog_(catalog), options_(options) {
+    for (const NodeInfo& node : options.nodes) {
+      most_cpus_ = std::max(most_cpus_, node.cpus);
+      most_gpus_ = std::max(most_gpus_, node.gpus);
+    }
+  }
+
+  Resources of(const CaseSpec& spec) {
+    Resources resources;
+    const auto ranks = static_cast<unsigned>(spec.count("ranks").value_or(1));
+    const auto threads = static_cast<unsigned>(spec.count("threads").value_or(1));
+    const bool most_ranks = spec.text("ranks") == "max";
+    // What `max` and `all` mean is known only on the node, so they take all of it.
+    resources.whole_nodes =
+        most_ranks || spec.text("threads") == "max" || spec.text("device") == "all";
+    resources.tasks = most_ranks ? 0 : ranks;
+    resources.cpus_per_task = resources.whole_nodes ? 0 : threads;
+    if (spec.reads("ranks")) {
+      const unsigned ranks_a_node = most_cpus_ == 0 ? ranks : std::max(1U, most_cpus_ / threads);
+      resources.nodes = options_.node_count.value_or((ranks + ranks_a_node - 1) / ranks_a_node);
+      if (!most_ranks) resources.nodes = std::min(resources.nodes, ranks);
+    }
+    // On a cluster without GPUs, what `all` brought in is skipped there, not rejected here.
+    if (spec.reads("device") && (most_gpus_ > 0 || options_.nodes.empty() || spec.backend_named)) {
+      resources.gpus = spec.text("device") == "all"
+                           ? std::max(1U, most_gpus_)
+                           : static_cast<unsigned>(spec.count("device").value_or(0)) + 1;
+    }
+    if (!most_ranks && spec.count("n")) resources.megabytes = megabytes_for(spec, ranks, resources);
+    return resources;
+  }
+
+ private:
+  std::uint64_t megabytes_for(const CaseSpec& spec, unsigned ranks, const Resources& resources) {
+    const Footprint footprint = catalog_.footprint(spec, ranks);
+    // Slurm fills the first node before the others, unless the ranks divide evenly.
+    const unsigned on_first_node =
+        ranks % resources.nodes == 0 ? ranks / resources.nodes : ranks - resources.nodes + 1;
+    const double bytes = static_cast<double>(footprint.first_rank) +
+                         static_cast<double>(footprint.other_rank) * (on_first_node - 1);
+    const double flushing = spec.text("cache") == "cold" ? 2000 : 0;
+    return static_cast<std::uint64_t>(1.05 * bytes / (1U << 20U) + flushing +
+                                      megabytes_a_process * (on_first_node + 1) +
+                                      (resources.gpus > 0 ? megabytes_a_gpu : 0));
+  }
+
+  Catalog& catalog_;
+  const PackingOptions& options_;
+  unsigned most_cpus_ = 0;
+  unsigned most_gpus_ = 0;
+};
+
+std::string label_of(const Resources& resources) {
+  std::string label = resources.gpus > 0 ? "gpu" : resources.whole_nodes ? "node" : "cpu";
+  if (resources.tasks > 1) label += fmt::format("-{}ranks", resources.tasks);
+  if (resources.cpus_per_task > 1) label += fmt::format("-{}threads", resources.cpus_per_task);
+  return label;
+}
+
+}  // namespace
+
+std::vector<SlurmJob> pack_arrays(const Plan& plan, const Settings& settings, Catalog& catalog,
+                                  const PackingOptions& options) {
+  struct Group {
+    std::vector<const CaseSpec*> cases;
+    std::uint64_t megabytes = 0;
+  };
+  std::map<Resources, Group> groups;
+  Needs needs(catalog, options);
+  for (const CaseSpec& spec : plan) {
+    Resources kind = needs.of(spec);
+    const std::uint64_t megabytes = kind.megabytes;
+    // Cases share a job if their memory is within a factor of two, or small anyway.
+    if (megabytes > 0) kind.megabytes = std::bit_ceil(std::max<std::uint64_t>(megabytes, 4096));
+    groups[kind].cases.push_back(&spec);
+    groups[kind].megabytes = std::max(groups[kind].megabytes, megabytes);
+  }
+  const double task_seconds =
+      std::min(usual_task_seconds, options.time_limit.value_or(2 * usual_task_seconds) / 2);
+  std::vector<SlurmJob> jobs;
+  for (const auto& [kind, group] : groups) {
+    double seconds = 0;
+    for (const CaseSpec* spec : group.cases) {
+      const double estimate = estimate_seconds(*spec, settings);
+      const bool first = spec == group.cases.front();
+      if (first ||
+          (options.cases_per_task ? jobs.back().tasks.back().cases.size() >= *options.cases_per_task
+                                  : seconds + estimate > task_seconds)) {
+        if (first || jobs.back().tasks.size() >= options.array_limit) {
+          jobs.push_back({fmt::format("{}-{}", jobs.size() + 1, label_of(kind)), kind, 0, {}});
+          jobs.back().resources.megabytes = group.megabytes;
+        }
+        jobs.back().tasks.push_back(
+            {fmt::format("{}-{}", jobs.back().name, jobs.back().tasks.size()), {}});
+        seconds = 0;
+      }
+      seconds += estimate;
+      jobs.back().tasks.back().cases.push_back(spec->id);
+      jobs.back().minutes = std::max(jobs.back().minutes, minutes_for(seconds));
+    }
+  }
+  return jobs;
+}
+
+std::vector<SlurmJob> pack_each_node(const Plan& plan, const Settings& settings,
+                                     const std::vector<NodeInfo>& nodes) {
+  if (nodes.empty())
+    throw UserError("--each-node: Slurm lists no such node; check --partition and --nodelist");
+  const unsigned most_gpus = std::max(1U, std::ranges::max(nodes, {}, &NodeInfo::gpus).gpus);
+  double seconds = 0;
+  for (const CaseSpec& spec : plan)
+    seconds += estimate_seconds(spec, settings) * (spec.text("device") == "all" ? most_gpus : 1);
+  SlurmJob job{"each-node", {1, 0, 0, 0, 0, true}, minutes_for(seconds), {}};
+  for (const NodeInfo& node : nodes) job.tasks.push_back({node.name, {}, node.gpus});
+  return {job};
+}
+
+double parse_time_limit(const std::string& text) {
+  if (lower(text) == "unlimited" || lower(text) == "infinite" || text == "0") return INFINITY;
+  const Strings parts = split(replace_all(text, "-", ":"), ':');
+  const bool has_days = contains(text, '-');
+  constexpr std::array<double, 4> units{86400, 3600, 60, 1};
+  std::size_t unit = has_days ? 0 : parts.size() == 3 ? 1 : 2;
+  double seconds = 0;
+  for (const auto& part : parts) {
+    const auto number = to_number<unsigned>(part);
+    seconds += number && unit < units.size() ? *number * units.at(unit++) : NAN;
+  }
+  if (!(seconds > 0) || text.starts_with('-'))
+    throw UserError("--time: '{}' is not a time; write it like 30, 1:30:00 or 2-00", text);
+  return seconds;
+}
+
+}  // namespace vbench

@@ -1,0 +1,148 @@
+// The page's data, and small helpers. The files of this folder are joined into one script.
+
+/**
+ * @typedef {object} Row One result; times are medians in seconds.
+ * @property {string} id
+ * @property {string} system
+ * @property {string} node
+ * @property {string} backend
+ * @property {string} op
+ * @property {string} type
+ * @property {string} problem
+ * @property {number} n
+ * @property {?string} block
+ * @property {?number} threads
+ * @property {?number} ranks
+ * @property {?string} scaling
+ * @property {?number} intensity
+ * @property {?string} variant
+ * @property {?string} transfer
+ * @property {string} status
+ * @property {string} remark
+ * @property {boolean} gpu
+ * @property {boolean} moves Its compute includes moving the data.
+ * @property {?number} gbs
+ * @property {?number} gflops
+ * @property {?number} peak
+ * @property {?string} fits
+ * @property {?number} upload
+ * @property {?number} compute
+ * @property {?number} download
+ * @property {?number} total
+ */
+
+/**
+ * @typedef {object} Verdict
+ * @property {string} id
+ * @property {?string} metric
+ * @property {string} verdict
+ * @property {boolean} fails
+ * @property {?string} note
+ * @property {?number} ratio
+ * @property {?number} ratio_low
+ * @property {?number} ratio_high
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {string} machine
+ * @property {string[]} headlines
+ * @property {{text: string}[]} findings
+ * @property {{question: string, command: string}[]} gaps
+ * @property {{break_even: {problem: string, metric: string, n: ?{value: number}}[]}} tables
+ */
+
+/**
+ * @type {{complete: boolean, command: string, started: ?string, tags: Record<string, string>,
+ *   results: Row[], systems: Record<string, any>, analyses: Analysis[],
+ *   comparison: ?{passed: boolean, verdicts: Verdict[], notes: string[]}}}
+ */
+const report = JSON.parse(byId("data").textContent ?? "");
+
+// Okabe and Ito's colours, which stay apart under every common colour blindness.
+const palette = ["#888888", "#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#009e73", "#c9b700", "#56b4e9"];
+const markers = ["circle", "rect", "triangle", "rectRot", "rectRounded", "circle", "triangle", "rectRot"];
+const builtIn = ["serial", "openmp", "mpi", "hybrid", "openacc", "cuda", "cuda-unified", "thrust"];
+const backends = distinct(report.results.filter((row) => row.status !== "skipped").map((row) => row.backend));
+
+/** @param {string} backend @returns {number} A plugin takes a place that no built-in here has. */
+function placeOf(backend) {
+  if (builtIn.includes(backend)) return builtIn.indexOf(backend);
+  const free = [...builtIn.keys()].reverse().filter((place) => !backends.includes(builtIn[place]));
+  const position = backends.filter((name) => !builtIn.includes(name)).indexOf(backend);
+  return free[position] ?? Math.max(0, position) % palette.length;
+}
+
+/** @param {string} id @returns {HTMLElement} */
+function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Children that are strings become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {object} properties @param {...(Node|string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/** @template T @param {T[]} values @returns {T[]} */
+function distinct(values) {
+  return [...new Set(values)];
+}
+
+/** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {Map<K, T[]>} */
+function groupBy(items, key) {
+  const groups = new Map();
+  for (const item of items) {
+    const name = key(item);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name).push(item);
+  }
+  return groups;
+}
+
+/** @template T @param {T[]} items @param {(item: T) => number} score @returns {T} */
+function highest(items, score) {
+  return items.reduce((best, item) => (score(item) > score(best) ? item : best));
+}
+
+/** @template T @param {T[]} items @param {(item: T) => number} score @returns {T} */
+function middle(items, score) {
+  return [...items].sort((a, b) => score(a) - score(b))[(items.length - 1) >> 1];
+}
+
+/** @param {number} value @returns {string} */
+function formatNumber(value) {
+  return String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(3)));
+}
+
+/** @param {number} value @returns {string} */
+function formatCount(value) {
+  return value < 1e4 ? formatNumber(value) : Number(value.toPrecision(3)).toExponential().replace("e+", "e");
+}
+
+/** @param {number} seconds @returns {string} */
+function formatSeconds(seconds) {
+  const power = seconds > 0 ? Math.min(3, Math.max(0, Math.ceil(-Math.log10(seconds) / 3 - 1e-9))) : 0;
+  return `${formatNumber(seconds * 1000 ** power)} ${["s", "ms", "µs", "ns"][power]}`;
+}
+
+/** @param {string} name @param {string} url */
+function download(name, url) {
+  element("a", { download: name, href: url }).click();
+}
+
+/** @param {string} name @param {(string|number|null)[][]} lines */
+function downloadCsv(name, lines) {
+  // A spreadsheet would run text that starts like a formula.
+  /** @type {(value: string|number|null) => string} */
+  const cell = (value) =>
+    typeof value === "string" ? `"${value.replace(/^(\s*[=+\-@]|[\t\r])/, "'$1").replace(/"/g, '""')}"` : String(value ?? "");
+  const text = lines.map((line) => line.map(cell).join(",")).join("\n") + "\n";
+  download(name, URL.createObjectURL(new Blob([text], { type: "text/csv" })));
+}
