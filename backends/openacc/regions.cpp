@@ -148,6 +148,9 @@ unsigned gpu_count() {
 void use_device(int index) {
   if (index < 0) return acc_set_device_type(acc_device_host);
   acc_set_device_num(index, acc_device_nvidia);
+  // libgomp allocates and frees a few bytes for each launch. While one small allocation lives, the
+  // driver keeps their page mapped, which saves a third of a millisecond each time.
+  [[maybe_unused]] static void* const anchor = acc_malloc(256);
 }
 
 std::uint64_t free_device_bytes(unsigned index) {

@@ -6,10 +6,15 @@
 namespace vbench {
 namespace {
 
-// Batches last long enough to make the clock's own cost negligible.
-constexpr double host_batch_seconds = 200e-6;
-constexpr double device_batch_seconds = 1e-3;
-constexpr std::uint64_t max_batch = 10'000'000;
+// Batches last long enough to make the clock's own cost negligible. A pair of GPU events costs some
+// microseconds, and tens after an idle wait.
+struct Batching {
+  double seconds;
+  std::uint64_t most;
+};
+constexpr Batching host_batching{200e-6, 10'000'000};
+constexpr Batching device_batching{5e-3, 256};
+constexpr double slowest_kernel_load = 0.1;
 // A quicker warm-up is always repeated, even under a tiny --max-time.
 constexpr double slow_warmup_seconds = 0.5;
 
@@ -76,20 +81,21 @@ class Sampler {
 
   // Needs the inputs in place, so a sample must have gone before.
   std::uint64_t choose_batch() {
-    const double target = execution_.device_clock != 0 ? device_batch_seconds : host_batch_seconds;
+    const Batching batching = execution_.device_clock != 0 ? device_batching : host_batching;
+ const double target = batching.seconds;
     const bool moves_data =
         execution_.phases != VBENCH_NO_TRANSFER && execution_.phases != VBENCH_SEPARATE;
     // A first launch may have paid for loading the kernel, so only a long one is believed.
-    if (cold_ || moves_data || *last_compute_ > 50 * target) return 1;
+    if (cold_ || moves_data || *last_compute_ > slowest_kernel_load) return 1;
     for (std::uint64_t batch = 1;;) {
       const auto time = [&] {
         return std::ranges::max(team_.gather(plugin_.step(VBENCH_COMPUTE, batch)));
       };
       double took = time();
       if (took >= target / 2) took = std::min(took, time());  // the first may have been interrupted
-      if (took >= target / 2 || batch == max_batch) return batch;
+      if (took >= target / 2 || batch == batching.most) return batch;
       const double growth = std::clamp(target / std::max(took, 1e-9), 2.0, 100.0);
-      batch = std::min(max_batch, static_cast<std::uint64_t>(static_cast<double>(batch) * growth));
+      batch = std::min(batching.most, static_cast<std::uint64_t>(static_cast<double>(batch) * growth));
     }
   }
 

@@ -1,0 +1,114 @@
+"""Measures how often the gate is wrong, on real runs. See docs/ci.md."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+# In L1, in L2, and in memory. Only the last is slowed.
+CACHED_SIZES = "1000,16000"
+
+
+@dataclass
+class Trials:
+    build: Path
+    folder: Path
+    count: int
+    n: int
+    budget: float
+
+    def plugin(self, percent: int) -> str:
+        return str(self.build / "bench" / f"libvbench_slowed_{percent}.so")
+
+    def vbench(self, *words: str) -> str:
+        command = [str(self.build / "bin" / "vbench"), *words]
+        finished = subprocess.run(command, capture_output=True, text=True, check=False)
+        if finished.returncode not in (0, 1):
+            raise SystemExit(finished.stderr)
+        return finished.stdout
+
+    def sweep(self) -> list[str]:
+        sizes = f"{CACHED_SIZES},{self.n}"
+        return ["--backend", "serial", "--op", "triad", "--n", sizes, "--max-time", "0.03", "--force", "--quiet"]
+
+    def gate(self, *words: str) -> dict[str, Any]:
+        start = time.perf_counter()
+        outcome = json.loads(self.vbench(*words, "--format", "json"))
+        verdicts = {v["id"].split("=")[1]: [v["verdict"], round(v["ratio"], 4), v["new_rounds"]] for v in outcome["verdicts"]}
+        return {"verdicts": verdicts, "seconds": round(time.perf_counter() - start, 2), "load": round(os.getloadavg()[0], 2)}
+
+    def ab(self, percent: int) -> Iterator[dict[str, Any]]:
+        # Identical builds are the shipped backend itself, calibration and all.
+        sides = [str(self.build)] * 2 if percent == 0 else [self.plugin(0), self.plugin(percent)]
+        budget = self.budget if percent == 0 else 55
+        for _ in range(self.count):
+            yield self.gate("ab", "--baseline", sides[0], "--candidate", sides[1], "--budget", str(budget),
+                            "--fail-fast", "-o", str(self.folder), *self.sweep())
+
+    def compare(self, rounds: int, percent: int) -> Iterator[dict[str, Any]]:
+        def record(name: str, slowed: int) -> str:
+            path = str(self.folder / f"{name}.json")
+            plugin = ["--plugin", self.plugin(slowed)] if percent else []
+            self.vbench("--rounds", str(rounds), "-o", path, *plugin, *self.sweep())
+            return path
+
+        for _ in range(self.count):
+            yield self.gate("compare", record("base", 0), record("new", percent))
+
+
+def summary(name: str, trials: list[dict[str, Any]]) -> str:
+    in_memory = [trial["verdicts"][max(trial["verdicts"], key=int)] for trial in trials]
+    verdicts = Counter(verdict for trial in trials for verdict, _, _ in trial["verdicts"].values())
+    failed = sum(any(v[0] == "slower" for v in trial["verdicts"].values()) for trial in trials)
+    cells = [
+        name,
+        f"{failed} of {len(trials)}",
+        str(sum(verdict == "slower" for verdict, _, _ in in_memory)),
+        f"{sorted(ratio for _, ratio, _ in in_memory)[len(trials) // 2]:.3f}",
+        f"{100 * verdicts['inconclusive'] / sum(verdicts.values()):.0f}%",
+        f"{max(trial['seconds'] for trial in trials):.1f} s",
+    ]
+    return "| " + " | ".join(cells) + " |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("experiments", nargs="*", help="all by default")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--trials", type=int, default=100)
+    parser.add_argument("--n", type=int, default=6_000_000, help="must not fit in the caches")
+    parser.add_argument("--budget", type=float, default=10, help="for ab on identical builds")
+    parser.add_argument("--output", default=os.devnull, help="append each trial here")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, open(arguments.output, "a", encoding="utf-8") as raw:
+        trials = Trials(arguments.build.resolve(), Path(folder), arguments.trials, arguments.n, arguments.budget)
+        experiments = {
+            "compare-1-identical": trials.compare(1, 0),
+            "compare-5-identical": trials.compare(5, 0),
+            "compare-5-slower-25": trials.compare(5, 25),
+            "ab-slower-10": trials.ab(10),
+            "ab-identical": trials.ab(0),
+        }
+        if unknown := set(arguments.experiments) - set(experiments):
+            parser.error(f"{', '.join(unknown)}: choose from {', '.join(experiments)}")
+        print("| experiment | gate failed | slower in memory | its median ratio | inconclusive | longest |")
+        print("| --- " * 6 + "|")
+        for name in arguments.experiments or experiments:
+            done = []
+            for trial in experiments[name]:
+                done.append(trial)
+                print(json.dumps({"experiment": name, **trial}), file=raw, flush=True)
+            print(summary(name, done), flush=True)
+
+
+if __name__ == "__main__":
+    main()
