@@ -1,0 +1,194 @@
+"""The gate's verdicts and exit codes, on reports with known answers."""
+
+import shlex
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from generated import failed, result, system, write
+from support import plugin
+
+CASE = "serial/add/f64/n=1000"
+GPU = "gpu/add/f64/n=1000"
+STEADY = [1.0, 1.004, 0.996, 1.002, 0.998]
+NOISY = [1.0, 1.3, 0.8, 1.2, 0.75]
+
+
+def times(rounds, factor):
+    return [time * factor for time in rounds]
+
+
+def verdicts(vbench, base, new, flags="", code=0):
+    files = [
+        each if isinstance(each, str) else write(name, each)
+        for name, each in (("base.json", base), ("new.json", new))
+    ]
+    return vbench.json(f"compare --format json {flags}", *files, code=code)["verdicts"]
+
+
+@pytest.mark.parametrize(
+    ("rounds", "factor", "verdict", "code", "strict_code"),
+    [
+        (STEADY, 1.2, "slower", 1, 1),
+        (STEADY, 0.8, "faster", 0, 0),
+        (STEADY, 1.02, "same", 0, 0),
+        (NOISY, 1.2, "inconclusive", 0, 1),
+        ([1.0], 2, "slower", 1, 1),
+        ([1.0], 1.3, "inconclusive", 0, 1),
+        (STEADY[:2], 1.5, "slower", 1, 1),
+    ],
+)
+def test_verdicts(vbench, rounds, factor, verdict, code, strict_code):
+    sides = [result(CASE, rounds)], [result(CASE, times(rounds, factor))]
+    (judged,) = verdicts(vbench, *sides, code=code)
+    assert judged["verdict"] == verdict and judged["ratio"] == pytest.approx(factor)
+    assert judged["ratio_low"] < factor < judged["ratio_high"]
+    verdicts(vbench, *sides, "--strict", code=strict_code)
+    assert ("--rounds 5, or use" in vbench("compare base.json new.json", code=code).stdout) == (
+        len(rounds) < 3
+    )
+
+
+def test_compute_and_transfer_are_judged_apart(vbench):
+    sides = [result(GPU, STEADY, STEADY)], [result(GPU, STEADY, times(STEADY, 1.2))]
+    assert {v["metric"]: v["verdict"] for v in verdicts(vbench, *sides, code=1)} == {
+        "compute": "same",
+        "transfer": "slower",
+    }
+    verdicts(vbench, *sides, "--metric compute")
+    verdicts(vbench, *sides, "--threshold 25")
+
+
+def test_more_cases_widen_each_interval(vbench):
+    many = [result(f"serial/add/f64/n={n}", NOISY) for n in range(1, 200)]
+    assert (
+        verdicts(vbench, many, many)[0]["ratio_high"]
+        > 1.3 * verdicts(vbench, many[:1], many[:1])[0]["ratio_high"]
+    )
+
+
+@pytest.mark.parametrize(
+    "now",
+    [
+        *(failed(GPU, status) for status in ("wrong", "crashed", "skipped", "timeout", "refused")),
+        result(GPU, 0.1, ran_on="cpu"),
+    ],
+)
+def test_a_case_that_stopped_working_fails(vbench, now):
+    assert verdicts(vbench, [result(GPU, 1.0)], [now], code=1)[0]["verdict"] == "broken"
+
+
+def test_a_subset_matches_by_id(vbench):
+    sides = (
+        [result(CASE, STEADY), result(GPU, STEADY)],
+        [result("serial/dot/f64/n=5", STEADY), result(CASE, STEADY)],
+    )
+    assert [v["verdict"] for v in verdicts(vbench, *sides)] == ["added", "same", "missing"]
+    verdicts(vbench, *sides, "--strict", code=1)
+
+
+def test_what_cannot_be_compared(vbench):
+    write("base.json", [result(CASE, STEADY, threads=4)])
+    for words, results, fields in [
+        ("no measured case in common", [result(GPU, 1.0)], {}),
+        ("incomplete", [result(CASE, 1.0)], {"complete": False}),
+        (
+            "several systems",
+            [result(CASE, 1.0, threads=4), result(CASE, 1.0, node="n2", threads=4)],
+            {},
+        ),
+        ("thread count differs (4 against 8)", [result(CASE, STEADY, threads=8)], {}),
+        ("Other CPU", [result(CASE, STEADY, threads=4)], {"systems": [system("n1", "Other CPU")]}),
+    ]:
+        assert words in vbench.error("compare base.json", write("new.json", results, **fields))
+    assert "Other CPU" in vbench("compare base.json new.json --any-hardware").stdout
+    assert "none.json" in vbench.error("compare base.json none.json")
+
+
+def test_another_host_or_compiler_is_shown(vbench):
+    write("base.json", [result(CASE, STEADY)], [system("n1", vbench={"compiler": "GNU 12"})])
+    write(
+        "new.json", [result(CASE, STEADY, node="n2")], [system("n2", vbench={"compiler": "GNU 14"})]
+    )
+    out = vbench("compare base.json new.json").stdout
+    assert '"GNU 12", and is now "GNU 14"' in out and '"n1", and is now "n2"' in out
+
+
+@pytest.mark.parametrize(("history", "code"), [(STEADY, 1), (NOISY, 0)])
+def test_a_folders_spread_is_the_noise(vbench, history, code):
+    for day, time in enumerate(history):
+        write(f"history/{day}.json", [result(CASE, times(STEADY, time))])
+    shutil.copy("history/0.json", "history/copy.json")
+    (judged,) = verdicts(
+        vbench, "history", write("history/new.json", [result(CASE, 1.2)]), code=code
+    )
+    assert judged["base_rounds"] == 25
+
+
+def test_the_printed_command_repeats_the_case(vbench):
+    flags = f"--plugin '{plugin('paced')}' --backend paced --n 10 --seed 3 --samples 2"
+    vbench(f"{flags} -o new.json")
+    write("base.json", [result("paced/add/f64/n=10", 1e-4)])
+    (judged,) = verdicts(vbench, "base.json", "new.json", "--any-hardware", code=1)
+    again = vbench.report(shlex.join(shlex.split(judged["repeat"])[1:]))
+    assert [r["id"] for r in again["results"]] == [judged["id"]] and again["seed"] == 3
+
+
+def test_names_stay_text_in_markdown_and_junit(vbench):
+    case = 'x<b>|`"&\x01/add/f64/n=5'
+    write("base.json", [result(case, STEADY), result(CASE, NOISY)])
+    write("new.json", [result(case, times(STEADY, 2)), result(CASE, NOISY)])
+    assert (
+        '| x&lt;b&gt;\\|\\`"&amp; /add'
+        in vbench("compare base.json new.json --format md", code=1).stdout
+    )
+    suite = ElementTree.fromstring(
+        vbench("compare base.json new.json --format junit", code=1).stdout
+    )[0]
+    assert [suite.get(count) for count in ("tests", "failures", "skipped")] == ["2", "1", "1"]
+    assert suite[0].get("name") == 'x<b>|`"& /add/f64/n=5 compute'
+
+
+AB = f"ab --baseline '{plugin('paced')}' --n 10,20 --samples 2 -o out --format json"
+
+
+def test_ab_catches_a_slower_plugin_and_saves_both_reports(vbench):
+    outcome = vbench.json(f"{AB} --candidate", plugin("paced-slower"), code=1)
+    assert [(v["verdict"], round(v["ratio"], 1)) for v in outcome["verdicts"]] == [
+        ("slower", 1.1)
+    ] * 2
+    assert outcome["verdicts"][0]["repeat"].startswith("vbench ab --baseline")
+    vbench("compare out/baseline.json out/candidate.json", code=1)
+    assert "--force" in vbench.error(f"{AB} --candidate", plugin("paced"))
+
+
+def test_ab_stops_once_decided_or_out_of_budget(vbench):
+    same = vbench.json(f"{AB} --budget 600 --candidate", plugin("paced"))["verdicts"]
+    assert all(v["verdict"] == "same" and v["new_rounds"] < 20 for v in same)
+    hurried = vbench.json(
+        f"{AB} --budget 0.001 --strict --force --candidate", plugin("paced"), code=1
+    )["verdicts"]
+    assert [(v["verdict"], v["new_rounds"]) for v in hurried] == [("inconclusive", 3)] * 2
+
+
+def test_ab_takes_installs_and_fails_a_broken_candidate(vbench):
+    install = Path(vbench.executable).parents[1]
+    flags = "--backend serial --n 100 --samples 2 --budget 0.01 --format json"
+    assert (
+        vbench.json(f"ab {flags} --baseline", install, "--candidate", vbench.executable)[
+            "verdicts"
+        ][0]["new_rounds"]
+        == 3
+    )
+    broken = vbench.json(
+        f"ab {flags} --baseline",
+        install,
+        "--candidate",
+        plugin("faulty"),
+        env={"FAULTY_START": "crash-open"},
+        code=1,
+    )
+    assert broken["verdicts"][0]["verdict"] == "broken"
+    assert "bin/vbench" in vbench.error("ab --baseline . --candidate .")

@@ -1,0 +1,60 @@
+"""One suite, `vbench check`, on every backend that runs on a CPU."""
+
+import platform
+from pathlib import Path
+
+import pytest
+
+from support import needs_backend, strict_json
+
+
+def conforming(vbench, backend, **options):
+    results = strict_json(vbench(f"check --backend {backend} --json", **options).stdout)["results"]
+    assert all(r["verified"] for r in results)
+    assert len({(r["op"], r["type"]) for r in results}) == 32
+    return results
+
+
+@pytest.mark.parametrize(
+    ("backend", "variants", "transfers"),
+    [
+        pytest.param(
+            name, variants.split(), transfers.split() or [None], marks=needs_backend(name), id=name
+        )
+        for name, variants, transfers in [
+            ("serial", "tuned naive", ""),
+            ("openmp", "tuned naive atomic critical", ""),
+            ("mpi", "tuned naive", "gather allgather local"),
+            ("hybrid", "tuned naive", "gather allgather local"),
+            ("openacc", "tuned naive kernels", "explicit implicit"),
+        ]
+    ],
+)
+def test_backend(vbench, backend, variants, transfers):
+    results = conforming(vbench, backend)
+    assert {(r["variant"], r["transfer"]) for r in results} == {
+        (v, t) for v in variants for t in transfers
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "flag"), [("AVX3", "avx512dq"), ("AVX2", "avx2"), ("SSE4", "sse4_2"), ("scalar", "")]
+)
+def test_instruction_set(vbench, path, flag):
+    if flag and (
+        platform.machine() != "x86_64" or flag not in Path("/proc/cpuinfo").read_text().split()
+    ):
+        pytest.skip(f"this CPU lacks {flag}")
+    (used,) = {
+        r["details"]["instruction_set"].lower()
+        for r in conforming(vbench, "serial", env={"VBENCH_SIMD": path})
+        if r["variant"] == "tuned"
+    }
+    assert used in ([path.lower()] if flag else ["scalar", "emu128"])
+
+
+def test_an_absent_instruction_set_is_explained(vbench):
+    assert (
+        "choose from"
+        in vbench.result("--backend serial --n 1", env={"VBENCH_SIMD": "mmx"}, code=3)["reason"]
+    )

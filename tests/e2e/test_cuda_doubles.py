@@ -1,0 +1,133 @@
+"""The cuda backend's shapes, transfers, refusals and errors, without a GPU."""
+
+import pytest
+
+from doubles import calls, fake, needs_double
+from support import plugin, strict_json
+
+pytestmark = needs_double("fake-cuda")
+PLUGIN = f"--plugin '{plugin('fake-cuda')}'"
+CUDA = f"{PLUGIN} --backend cuda --samples 1"
+
+
+def test_conformance(vbench):
+    results = strict_json(vbench(f"check {PLUGIN} --json", env=fake(log="/dev/null")).stdout)[
+        "results"
+    ]
+    assert (
+        all(r["verified"] for r in results)
+        and len({(r["variant"], r["transfer"]) for r in results}) == 20
+    )
+
+
+def test_a_result_describes_its_device_and_launch(vbench):
+    report = vbench.report(f"{CUDA} --n 1e6 --variant grid2d --block 16x8", env=fake())
+    (result,), (system,) = report["results"], report["systems"].values()
+    assert (result["block"], result["grid"], result["clock"], result["ran_on"]) == (
+        "16x8",
+        63 * 125,
+        "device",
+        "gpu",
+    )
+    assert result["percent_of_peak"] == pytest.approx(100 * result["bandwidth_gbs"] / 3352.32)
+    assert result["details"]["core_clock_mhz"] == 1755 and result["setup_seconds"].keys() >= {
+        "context",
+        "pinning",
+    }
+    assert system["gpus"][0]["pcie_width"] == 16 and system["backends"]["cuda"]["driver"] == "999.1"
+    assert not result["warnings"]
+
+
+def test_data_in_the_gpus_cache_has_no_share_of_peak(vbench):
+    warm, cold = vbench.results(f"{CUDA} --n 1000 --cache warm,cold", env=fake())
+    assert (warm["fits_in"], warm["percent_of_peak"], cold["fits_in"], cold["batch"]) == (
+        "L2",
+        None,
+        "memory",
+        1,
+    )
+
+
+def test_transfers_say_what_their_phases_hold(vbench):
+    out = vbench(f"{CUDA} --n 1e6 --transfer overlap,zero-copy -o r.json", env=fake()).stdout
+    overlap, zero_copy = vbench.load("r.json")["results"]
+    assert [phase for phase, timing in overlap["seconds"].items() if timing] == ["total"]
+    assert [call.split()[0] for call in calls("copy", "launch")[:12]] == [
+        "copy-up",
+        "copy-up",
+        "launch",
+        "copy-down",
+    ] * 3
+    assert overlap["details"]["chunks"] == 3
+    assert zero_copy["compute_includes_transfer"] and zero_copy["batch"] == 1
+    assert "zero-copy*" in out and "* Compute includes moving the data" in out
+
+
+def test_buffers_are_reused_across_a_sweep(vbench):
+    vbench.results(f"{CUDA} --n 1e6,1e5 --op add,copy --variant naive", env=fake())
+    assert (
+        len(calls("register")) == 1 and len(calls("malloc")) == 2
+    )  # the arrays, and a reduction's total
+
+
+def test_all_devices_are_measured(vbench):
+    assert [
+        r["device"] for r in vbench.results(f"{CUDA} --n 10 --device all", env=fake(gpus=3))
+    ] == [0, 1, 2]
+    assert calls("set-device") == ["set-device 0", "set-device 1", "set-device 2"]
+
+
+def test_a_2d_grid_widens_to_fit(vbench):
+    assert (
+        vbench.result(f"{CUDA} --n 100003 --variant grid2d --block 32", env=fake(max_grid_y=7))[
+            "details"
+        ]["grid_y"]
+        == 7
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings", "status", "words"),
+    [
+        ("--block 64x32", {}, "refused", "2048 threads is past the limit of 1024"),
+        ("--variant grid-stride --grid 2^31", {}, "refused", "limit of 2147483647"),
+        ("--variant naive --block 1", {"max_grid_x": 99}, "refused", "larger --block"),
+        ("--device 1", {}, "refused", "no GPU 1"),
+        (
+            "",
+            {"free_bytes": 20016},
+            "refused",
+            "needs 24000 bytes of GPU memory, and 20000 are available",
+        ),
+        ("", {"fail": "launch", "error": 209}, "refused", "CMAKE_CUDA_ARCHITECTURES"),
+        ("", {"fail": "launch", "error": 222}, "refused", "update the driver"),
+        ("", {"fail": "launch", "error": 701}, "refused", "smaller --block"),
+        ("", {"fail": "synchronize", "error": 700}, "crashed", "cudaEventSynchronize failed"),
+        ("", {"fail": "copy-down", "error": 999}, "crashed", "cudaMemcpyAsync failed"),
+        ("", {"fail": "count", "error": 35}, "skipped", "update the driver"),
+        ("", {"fail": "register", "error": 801}, "skipped", "pageable"),
+        ("", {"gpus": 0}, "skipped", "no CUDA-capable device"),
+        ("--transfer zero-copy", {"maps_host": 0}, "skipped", "cannot map"),
+    ],
+)
+def test_a_failure_gives_its_remedy_and_no_time(vbench, flags, settings, status, words):
+    result = vbench.result(f"{CUDA} --n 1000 {flags}", env=fake(**settings), code=3)
+    assert result["status"] == status and words in result["reason"]
+
+
+def test_doctor_names_what_would_distort(vbench):
+    out = vbench(
+        f"doctor {PLUGIN} --backend cuda", env=fake(width=4, other_processes=1, throttle=0x24)
+    ).stdout
+    for words in (
+        "peak 3352 GB/s, PCIe 5 x4",
+        "x4 where x16",
+        "another process",
+        "power limit",
+        "heat",
+    ):
+        assert words in out
+
+
+def test_nvml_is_optional(vbench):
+    assert "core_clock_mhz" not in vbench.result(f"{CUDA} --n 10", env=fake(nvml_init=9))["details"]

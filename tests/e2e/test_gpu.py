@@ -1,0 +1,73 @@
+"""What only a real GPU can show. `cuda-unified` runs only if VBENCH_TEST_MANAGED is set."""
+
+import os
+
+import pytest
+
+from support import has_gpu, is_built, needs_tool, strict_json
+
+pytestmark = pytest.mark.skipif(not has_gpu(), reason="needs a GPU")
+MANAGED = (
+    ["cuda-unified"] if is_built("cuda-unified") and os.environ.get("VBENCH_TEST_MANAGED") else []
+)
+
+
+@pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
+def test_conformance(vbench, backend):
+    results = strict_json(vbench(f"check --backend {backend} --json").stdout)["results"]
+    assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
+
+
+def test_any_block_shape(vbench):
+    flags = "--backend cuda --op triad,dot --type f32,i64 --variant all --block 1,33,7x5,1000 --n 1,70001 --samples 1"
+    assert all(r["verified"] for r in vbench.results(flags))
+
+
+def test_overlap_with_several_chunks(vbench):
+    results = vbench.results(
+        "--backend cuda --transfer overlap --op all --variant tuned,grid2d --n 3000001 --samples 2"
+    )
+    assert all(r["details"]["chunks"] > 1 and r["seconds"]["compute"] is None for r in results)
+
+
+def test_limits_are_refusals(vbench):
+    assert "limit of 1024" in vbench.result("--backend cuda --block 2048 --n 10", code=3)["reason"]
+    assert (
+        "choose a --device" in vbench.result("--backend cuda --device 99 --n 10", code=3)["reason"]
+    )
+
+
+@needs_tool("compute-sanitizer")
+@pytest.mark.parametrize(
+    ("tool", "cases"),
+    [
+        (
+            "memcheck",
+            "--backend cuda --op all --type f32,i64 --variant all --n 1,7,4099 --block 33",
+        ),
+        (
+            "memcheck",
+            "--backend cuda,thrust --op add,axpy,dot --type f32,f64 --transfer all --n 1100003",
+        ),
+        ("memcheck", "--backend openacc --op add,axpy,dot --variant all --transfer all --n 7,4099"),
+        *[
+            (tool, "--backend cuda --op dot --variant all --n 4099 --block 33,256")
+            for tool in ("racecheck", "synccheck", "initcheck")
+        ],
+    ],
+)
+def test_sanitizer_is_clean_on_odd_sizes(vbench, tool, cases):
+    sanitizer = [
+        "compute-sanitizer",
+        "--tool",
+        tool,
+        "--target-processes",
+        "all",
+        "--error-exitcode",
+        "9",
+    ]
+    if "openacc" in cases:  # libgomp looks up symbols that may be absent, and handles that
+        sanitizer += ["--report-api-errors", "no"]
+    out = vbench(f"{cases} --samples 1 --cache cold --quiet -o r.json", before=sanitizer).stdout
+    assert "SUMMARY: 0 " in out
+    assert all(r["ran_on"] == "gpu" for r in vbench.load("r.json")["results"])

@@ -1,0 +1,153 @@
+"""The HTML page, in headless Chromium."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from generated import result, write
+from models import payoff
+from support import needs_tool, wait_until
+
+pytestmark = needs_tool("chromium", "chromedriver")
+
+
+@pytest.fixture
+def browser(tmp_path):
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+    for flag in flags.split() + ["no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(f"--{flag}")
+    options.add_experimental_option(
+        "prefs",
+        {
+            "download.default_directory": str(tmp_path),
+            "profile.default_content_setting_values.automatic_downloads": 1,
+        },
+    )
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    with webdriver.Chrome(
+        service=webdriver.chrome.service.Service(shutil.which("chromedriver")), options=options
+    ) as driver:
+        yield driver
+        assert driver.get_log("browser") == []
+        events = [
+            json.loads(entry["message"])["message"] for entry in driver.get_log("performance")
+        ]
+        requests = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
+        urls = {r["request"]["url"] for r in requests if r["documentURL"].startswith("file:")}
+        assert {url for url in urls if not url.startswith(("data:", "blob:"))} == {
+            (tmp_path / "page.html").as_uri()
+        }
+
+
+def open_page(vbench, browser, results, flags="", **fields):
+    vbench(f"report -o page.html {flags}", write("r.json", results, **fields))
+    browser.get(Path("page.html").resolve().as_uri())
+
+
+def each(browser, selector, expression="node.textContent"):
+    return browser.execute_script(
+        f"return [...document.querySelectorAll(arguments[0])].map((node) => {expression})", selector
+    )
+
+
+def click(browser, selector):
+    browser.find_element("css selector", selector).click()
+
+
+def test_every_chart_is_drawn_after_the_findings(vbench, browser):
+    results = payoff() + [result("cpu/add/f64/n=1000", 1e-6 * i, node=f"m{i}") for i in (2, 3)]
+    write("base.json", payoff())
+    open_page(vbench, browser, results)
+    assert each(browser, "figure", "node.id") == [
+        "bandwidth",
+        "phases",
+        "whole-job",
+        "blocks",
+        "scaling",
+        "nodes",
+        "roofline",
+    ]
+    assert "a GPU beats the best CPU backend" in each(browser, "main > section")[0]
+    coloured = "(({data}) => data.filter((red, i) => i % 4 === 0 && Math.abs(red - data[i + 2]) > 60).length)"
+    assert (
+        min(
+            each(
+                browser,
+                "canvas",
+                f"{coloured}(node.getContext('2d').getImageData(0, 0, node.width, node.height))",
+            )
+        )
+        > 20
+    )
+    open_page(vbench, browser, payoff(), "--baseline base.json")
+    assert (
+        "against-baseline" in each(browser, "figure", "node.id")
+        and "The gate passed" in each(browser, "#comparison")[0]
+    )
+
+
+def test_only_charts_with_data_appear(vbench, browser):
+    open_page(vbench, browser, [result("cpu/add/f64/n=5", 1.0)])
+    assert each(browser, "figure", "node.id") == ["phases"]
+
+
+def test_filters_sorting_theme_and_downloads(vbench, browser):
+    open_page(vbench, browser, payoff())
+    click(browser, "input[value=gpu]")
+    assert all(case.startswith("cpu/") for case in each(browser, "#results td:first-child"))
+    assert each(
+        browser, "#bandwidth canvas", "Chart.getChart(node).data.datasets.map((set) => set.label)"
+    ) == [["cpu"]]
+    assert "blocks" not in each(browser, "figure", "node.id")
+    click(browser, "#results th:nth-child(5) button")
+    click(browser, "#results th:nth-child(5) button")
+    assert each(browser, "#results td:first-child")[0].endswith("intensity=1024")
+    before = each(browser, "body", "getComputedStyle(node).backgroundColor")
+    click(browser, "#theme")
+    assert each(browser, "body", "getComputedStyle(node).backgroundColor") != before
+    click(browser, "#bandwidth .png")
+    click(browser, "#bandwidth .csv")
+    wait_until(
+        lambda: all(
+            Path(name).exists() and Path(name).stat().st_size
+            for name in ("bandwidth.png", "bandwidth.csv")
+        )
+    )
+    assert (
+        Path("bandwidth.png").read_bytes().startswith(b"\x89PNG")
+        and len(Path("bandwidth.csv").read_text().splitlines()) == 7
+    )
+    click(browser, "#filter-op option[value=poly]")
+    assert len(each(browser, "#results tbody tr")) == 6
+
+
+def test_text_stays_text(vbench, browser):
+    text = "=1</script><img src=x onerror=alert(1)><!--/*STYLE*/"
+    open_page(
+        vbench,
+        browser,
+        [result("cpu/add/f64/n=5", 1.0, node=text, warnings=[text])],
+        tags={"x": text},
+    )
+    assert (
+        each(browser, "img") == []
+        and text in each(browser, "#subtitle")[0]
+        and text in each(browser, "#results td")
+    )
+    click(browser, "#results .csv")
+    wait_until(lambda: Path("results.csv").exists() and Path("results.csv").read_text())
+    assert f'"\'{text}"' in Path("results.csv").read_text()
+
+
+def test_a_large_report_is_paged_and_fits_a_phone(vbench, browser):
+    browser.set_window_size(500, 800)
+    open_page(vbench, browser, [result(f"cpu/add/f64/n={n}", n * 1e-9) for n in range(1, 10_001)])
+    assert len(each(browser, "#results tbody tr")) == 100
+    assert each(browser, "html", "node.scrollWidth <= innerWidth") == [True]

@@ -1,0 +1,94 @@
+"""The manual is true, and the code keeps its shape."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from support import BUILD, SOURCE, shell
+
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+LAYERS = [
+    "base",
+    "stats",
+    "system",
+    "report",
+    "plan",
+    "worker",
+    "run",
+    "analysis",
+    "render",
+    "ab",
+    "slurm",
+    "cli",
+]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page, language):
+    return [text for kind, text in BLOCK.findall(page.read_text()) if kind == language]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name
+)
+def test_documented_commands_run(vbench, page):
+    """Blocks marked `sh` run anywhere; those marked `bash` need a GPU, a cluster or a build."""
+    for text in blocks(page, "toml"):
+        Path("sweep.toml").write_text(text)
+    for text in blocks(page, "sh"):
+        shell(
+            "bash", "-ec", text, env={**vbench.env, "PATH": f"{BUILD / 'bin'}:{vbench.env['PATH']}"}
+        )
+
+
+def test_every_documented_flag_exists(vbench):
+    lines = [
+        line
+        for page in PAGES
+        for text in blocks(page, "bash")
+        for line in text.replace("\\\n", "").splitlines()
+    ]
+    lines += (SOURCE / "share/examples.txt").read_text().splitlines()
+    lines += [
+        line.strip(" -")
+        for path in (SOURCE / "examples").glob("*.yml")
+        for line in path.read_text().splitlines()
+    ]
+    commands = [
+        shlex.split(line, comments=True) for line in lines if re.match(r"(\S*/)?vbench ", line)
+    ]
+    assert len(commands) > 25
+    for words in commands:
+        known = vbench("--help" if words[1].startswith("-") else f"{words[1]} --help").stdout
+        for flag in (word.split("=")[0] for word in words if word.startswith("--")):
+            assert re.search(rf"{flag}\s", known), f"{flag} in {words}"
+
+
+def test_the_command_reference_is_current(vbench):
+    assert (SOURCE / "docs/commands.md").read_text() == vbench("manual --format md").stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_includes_run_one_way():
+    assert sorted(LAYERS) == sorted(
+        path.name for path in (SOURCE / "src").iterdir() if path.is_dir()
+    )
+    for path in (SOURCE / "src").glob("*/*"):
+        for folder in re.findall(r'#include "(\w+)/', path.read_text()):
+            assert LAYERS.index(folder) <= LAYERS.index(path.parent.name), (
+                f"{path} includes {folder}/"
+            )
+
+
+def test_the_driver_names_no_backend():
+    for path in (SOURCE / "src").glob("*/*"):
+        assert not re.search(
+            r'"(serial|openmp|hybrid|openacc|cuda|cuda-unified|thrust)"', path.read_text()
+        ), path

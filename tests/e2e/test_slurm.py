@@ -1,0 +1,199 @@
+"""Sweeps on a real, private two-node Slurm."""
+
+import os
+import shlex
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support import AS_ROOT, BUILD, SOURCE, needs_backend, needs_tool, plugin, shell, wait_until
+
+pytestmark = [
+    needs_tool("slurmctld", "slurmd", "munged", "sbatch"),
+    pytest.mark.skipif(os.geteuid() != 0, reason="slurmd needs root"),
+]
+PACED = f"--plugin '{plugin('paced')}' --backend paced --samples 2"
+# The nodes share one machine, so their ranks talk over its loopback address.
+LOOPBACK = {
+    "OMPI_MCA_btl": "self,tcp",
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "OMPI_MCA_pml": "ob1",
+    **AS_ROOT,
+}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    script = SOURCE / "tests/slurm/cluster.sh"
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+        try:
+            shell(script, "start", folder)
+            yield {
+                "SLURM_CONF": f"{folder}/slurm.conf",
+                "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}",
+                **LOOPBACK,
+            }
+        finally:
+            shell(script, "stop", folder)
+
+
+@pytest.fixture
+def vbench(vbench, cluster):
+    vbench.env.update(cluster)
+    yield vbench
+    shell("scancel", f"--user={os.getuid()}", env=vbench.env)
+
+
+def queue(vbench):
+    return shell("squeue", "--noheader", "--array", "--format=%i", env=vbench.env).split()
+
+
+def rounds_by_size(report):
+    return sorted((r["n"], len(r["seconds"]["compute"]["samples"])) for r in report["results"])
+
+
+def test_a_sweep_longer_than_max_array_size(vbench):
+    folder = "a \"sweep\" 'of' 7%j"
+    vbench(
+        "slurm --backend serial --n 1..7:+1 --samples 2 --cases-per-task 1 --submit --wait --dir",
+        folder,
+    )
+    report = vbench.load(f"{folder}/report.json")
+    assert report["complete"] and rounds_by_size(report) == [(n, 1) for n in range(1, 8)]
+    assert (
+        len(list(Path(folder).glob("*.sbatch"))) == 3
+        and len(list(Path(folder).glob("logs/*.log"))) == 7
+    )
+    assert "every task has finished" in vbench("slurm --submit --dir", folder).stdout
+
+
+@needs_backend("hybrid")
+@pytest.mark.parametrize(
+    ("counts", "shapes"),
+    [("--ranks 2 --threads 2", [(2, 2), (2, None)]), ("", [(4, 1), (4, None)])],
+)
+def test_ranks_on_two_nodes(vbench, counts, shapes):
+    vbench(
+        f"slurm --dir d --backend mpi,hybrid --nodes 2 {counts} --n 100003 --samples 2 --submit --wait"
+    )
+    results = sorted(vbench.load("d/report.json")["results"], key=lambda r: r["id"])
+    assert [(r["ranks"], r["threads"]) for r in results] == shapes
+    assert all({entry["host"] for entry in r["per_rank"]} == {"node1", "node2"} for r in results)
+
+
+@pytest.mark.parametrize("ending", ["scancel", "requeue"])
+def test_an_ended_task_keeps_its_cases_and_resumes(vbench, ending):
+    vbench(
+        f"slurm --dir d {PACED} --n 1..12:+1 --cases-per-task 6 --throttle 1 --submit",
+        env={"PACED_WAIT_MS": "300"},
+    )
+    journal = Path("d/reports/1-cpu-0.json.journal")
+    wait_until(lambda: journal.exists() and '{"results"' in journal.read_text())
+    assert "still queued" in vbench("slurm --dir d --submit").stdout and len(queue(vbench)) == 2
+    if ending == "requeue":
+        shell(
+            "scontrol",
+            "requeuehold",
+            next(job for job in queue(vbench) if job.endswith("_0")),
+            env=vbench.env,
+        )
+        wait_until(lambda: not journal.exists())
+    shell("scancel", f"--user={os.getuid()}", env=vbench.env)
+    wait_until(lambda: not queue(vbench))
+    before = vbench.load("d")
+    assert not before["complete"] and 1 <= len(before["results"]) < 12
+    vbench("slurm --dir d --submit --wait --nodelist node2")
+    after = vbench.load("d/report.json")
+    assert after["complete"] and rounds_by_size(after) == [(n, 1) for n in range(1, 13)]
+    assert all(result in after["results"] for result in before["results"])
+
+
+def test_a_rejection_is_in_slurms_words_and_can_be_mended(vbench):
+    finished = vbench(
+        "slurm --dir d --backend serial --n 5 --samples 1 --partition nowhere --submit", code=2
+    )
+    assert (
+        "Invalid partition name specified" in finished.stderr and "Submitted" not in finished.stdout
+    )
+    vbench("slurm --dir d --partition main --submit --wait")
+
+
+def test_fleet_names_the_slow_node(vbench):
+    slow = {"PACED_SLOW_NODE": "node2"}
+    vbench(f"slurm --dir d --each-node {PACED} --n 1000,2000 --submit --wait", env=slow)
+    verdict = vbench.json("fleet d --json", code=1)
+    assert verdict["hostlist"] == "node2" and {fault["kind"] for fault in verdict["faults"]} == {
+        "slow"
+    }
+    vbench(shlex.join(shlex.split(verdict["rerun"])[1:]))
+    assert {system["node"] for system in vbench.load("d-retry")["systems"].values()} == {"node2"}
+    vbench("fleet d-retry --reference d/reports/node1.json")
+
+
+def test_a_drained_node_is_absent(vbench):
+    shell("scontrol", "update", "nodename=node1", "state=drain", "reason=test", env=vbench.env)
+    try:
+        vbench(f"slurm --dir d --each-node {PACED} --n 1000 --submit --wait", code=3)
+    finally:
+        shell("scontrol", "update", "nodename=node1", "state=resume", env=vbench.env)
+    assert [
+        (fault["node"], fault["kind"])
+        for fault in vbench.json("fleet d/report.json --json", code=1)["faults"]
+    ] == [("node1", "absent")]
+
+
+@pytest.mark.parametrize(
+    ("model", "smaller", "shape"),
+    [
+        pytest.param(model, smaller.split(), shape, marks=needs_backend(model), id=model)
+        for model, smaller, shape in [
+            ("serial", "", (None, None)),
+            ("openmp", "--cpus-per-task=2", (None, 2)),
+            ("mpi", "--ntasks-per-node=2", (4, None)),
+            ("hybrid", "--cpus-per-task=2", (2, 1)),
+        ]
+    ],
+)
+def test_the_example_scripts(vbench, model, smaller, shape):
+    script = SOURCE / f"scripts/slurm/{model}.sbatch"
+    shell(
+        "sbatch",
+        *smaller,
+        script,
+        "--n",
+        "1001",
+        "--samples",
+        "1",
+        *(["--threads", "1"] * (model == "hybrid")),
+        env=vbench.env,
+    )
+    wait_until(lambda: not queue(vbench), 120)
+    report = vbench.load(next(Path().glob("vbench-*.json")))
+    assert report["complete"] and {
+        (r["status"], r["ranks"], r["threads"]) for r in report["results"]
+    } == {("ok", *shape)}
+
+
+@needs_backend("mpi")
+def test_plain_vbench_inside_an_allocation(vbench):
+    flags = "--backend serial,mpi --n 1001 --samples 1"
+    report = vbench.report(flags, before=["salloc", "--quiet", "--nodes=2", "--ntasks=2"])
+    assert {entry["host"] for entry in report["results"][1]["per_rank"]} == {"node1", "node2"}
+    assert "not on a node of its allocation" in report["warnings"][0]
+    assert all(
+        r["verified"]
+        for r in vbench.results(flags, before=["srun", "--ntasks=1", "--cpus-per-task=2"])
+    )
+
+
+@needs_backend("mpi")
+def test_srun_without_pmix_says_so(vbench):
+    Path("r.json").write_text("precious")
+    finished = vbench(
+        "--backend mpi --n 10 -o r.json --force",
+        before=["srun", "--mpi=none", "--ntasks=2"],
+        code=None,
+    )
+    assert finished.returncode != 0 and "--mpi=pmix" in finished.stderr
+    assert Path("r.json").read_text() == "precious"

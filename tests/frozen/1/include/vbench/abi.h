@@ -1,0 +1,113 @@
+/* The C interface between vbench and a backend. Authors use backend.hpp, which fills it in.
+ *
+ * Every struct starts with its own size and only ever grows at its end, and the numbers of
+ * existing enumerators never change, so a plugin keeps loading in later releases. */
+#ifndef VBENCH_ABI_H
+#define VBENCH_ABI_H
+
+/* NOLINTBEGIN(modernize-*): this header is also C. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define VBENCH_INTERFACE_VERSION 1
+
+enum vbench_status { VBENCH_OK, VBENCH_SKIPPED, VBENCH_REFUSED, VBENCH_FAILED };
+
+enum vbench_step {
+  VBENCH_TUNE,
+  VBENCH_RESET,
+  VBENCH_UPLOAD,
+  VBENCH_FLUSH_CACHE,
+  VBENCH_COMPUTE,
+  VBENCH_DOWNLOAD
+};
+
+enum vbench_phases {
+  VBENCH_NO_TRANSFER,        /* upload and download are not called */
+  VBENCH_SEPARATE,           /* each step is timed by itself */
+  VBENCH_COMPUTE_MOVES_DATA, /* compute pays for data movement, so it is never batched */
+  VBENCH_OVERLAPPED          /* the steps cannot be told apart; only the total counts */
+};
+
+/* Takes facts from the plugin. A key is a path such as "devices/0/name", and a last part of "-"
+ * appends to a list. A call that does not return VBENCH_OK gives its reason under "error". */
+typedef struct vbench_notes {
+  uint64_t size;
+  void* context;
+  void (*text)(void* context, const char* key, const char* value);
+  void (*number)(void* context, const char* key, double value);
+} vbench_notes;
+
+/* One case. Pointers stay valid until the next case is prepared. */
+typedef struct vbench_case {
+  uint64_t size;
+  uint64_t n;    /* elements over all ranks */
+  uint32_t op;   /* vbench::Op */
+  uint32_t type; /* vbench::Type */
+  const char* variant;
+  const char* transfer; /* empty for a backend that has none */
+  uint64_t block_x;     /* 0: the backend chooses */
+  uint64_t block_y;
+  uint64_t grid; /* 0: the backend chooses */
+  uint32_t device;
+  uint32_t intensity;
+  uint32_t cold_cache;
+  uint32_t rank;
+  uint32_t ranks;
+  uint32_t threads;
+  const uint32_t* cpus;         /* one for each thread; null if the user has set a binding */
+  uint64_t private_cache_bytes; /* L2 capacity of this rank's threads together */
+  uint64_t cache_bytes;         /* their capacity in the largest cache level */
+  uint32_t numa_nodes;          /* how many this rank's threads lie on */
+  uint32_t reserved;
+} vbench_case;
+
+/* Elements [first, first + count) of an array, in host memory of this rank. */
+typedef struct vbench_view {
+  uint64_t size;
+  void* data;
+  uint64_t first;
+  uint64_t count;
+} vbench_view;
+
+/* What really ran. Zero means "does not apply". */
+typedef struct vbench_execution {
+  uint64_t size;
+  uint32_t phases; /* enum vbench_phases */
+  uint32_t on_gpu;
+  uint32_t device_clock;
+  uint32_t threads;
+  uint64_t block_x;
+  uint64_t block_y;
+  uint64_t grid;
+  uint64_t device_cache_bytes;
+  double peak_gbs;
+} vbench_execution;
+
+/* Functions return an enum vbench_status. backend.hpp says what each one does. */
+typedef struct vbench_table {
+  uint64_t size;
+  uint64_t interface_version;
+  int (*describe)(const vbench_notes*);
+  int (*host_bytes)(const vbench_case*, uint64_t* bytes, const vbench_notes*);
+  int (*open)(uint32_t* rank, uint32_t* ranks, const vbench_notes*);
+  int (*close)(const vbench_notes*);
+  int (*prepare)(const vbench_case*, const vbench_notes*);
+  int (*view)(uint32_t array, vbench_view*, const vbench_notes*);
+  int (*step)(uint32_t step, uint64_t repeats, double* seconds, const vbench_notes*);
+  int (*observe)(vbench_execution*, const vbench_notes*);
+  int (*all_gather)(const void* mine, uint64_t bytes, void* everyone, const vbench_notes*);
+} vbench_table;
+
+/* The one symbol that a plugin exports. */
+__attribute__((visibility("default"))) const vbench_table* vbench_plugin(void);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*) */
+
+#endif
