@@ -38,21 +38,50 @@ class Trials:
 
     def sweep(self) -> list[str]:
         sizes = f"{CACHED_SIZES},{self.n}"
-        return ["--backend", "serial", "--op", "triad", "--n", sizes, "--max-time", "0.03", "--force", "--quiet"]
+        return [
+            "--backend",
+            "serial",
+            "--op",
+            "triad",
+            "--n",
+            sizes,
+            "--max-time",
+            "0.02",
+            "--force",
+            "--quiet",
+        ]
 
     def gate(self, *words: str) -> dict[str, Any]:
         start = time.perf_counter()
         outcome = json.loads(self.vbench(*words, "--format", "json"))
-        verdicts = {v["id"].split("=")[1]: [v["verdict"], round(v["ratio"], 4), v["new_rounds"]] for v in outcome["verdicts"]}
-        return {"verdicts": verdicts, "seconds": round(time.perf_counter() - start, 2), "load": round(os.getloadavg()[0], 2)}
+        verdicts = {
+            v["id"].split("=")[1]: [v["verdict"], round(v["ratio"], 4), v["new_rounds"]]
+            for v in outcome["verdicts"]
+        }
+        return {
+            "verdicts": verdicts,
+            "seconds": round(time.perf_counter() - start, 2),
+            "load": round(os.getloadavg()[0], 2),
+        }
 
     def ab(self, percent: int) -> Iterator[dict[str, Any]]:
         # Identical builds are the shipped backend itself, calibration and all.
         sides = [str(self.build)] * 2 if percent == 0 else [self.plugin(0), self.plugin(percent)]
         budget = self.budget if percent == 0 else 55
         for _ in range(self.count):
-            yield self.gate("ab", "--baseline", sides[0], "--candidate", sides[1], "--budget", str(budget),
-                            "--fail-fast", "-o", str(self.folder), *self.sweep())
+            yield self.gate(
+                "ab",
+                "--baseline",
+                sides[0],
+                "--candidate",
+                sides[1],
+                "--budget",
+                str(budget),
+                "--fail-fast",
+                "-o",
+                str(self.folder),
+                *self.sweep(),
+            )
 
     def compare(self, rounds: int, percent: int) -> Iterator[dict[str, Any]]:
         def record(name: str, slowed: int) -> str:
@@ -61,8 +90,12 @@ class Trials:
             self.vbench("--rounds", str(rounds), "-o", path, *plugin, *self.sweep())
             return path
 
-        for _ in range(self.count):
-            yield self.gate("compare", record("base", 0), record("new", percent))
+        # Identical builds form a chain, each recording the base of the next.
+        new = record("0", 0)
+        for trial in range(1, self.count + 1):
+            base = record("base", 0) if percent else new
+            new = record(str(trial % 2), percent)
+            yield self.gate("compare", base, new)
 
 
 def summary(name: str, trials: list[dict[str, Any]]) -> str:
@@ -86,11 +119,16 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--n", type=int, default=6_000_000, help="must not fit in the caches")
-    parser.add_argument("--budget", type=float, default=10, help="for ab on identical builds")
+    parser.add_argument("--budget", type=float, default=5, help="for ab on identical builds")
     parser.add_argument("--output", default=os.devnull, help="append each trial here")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, open(arguments.output, "a", encoding="utf-8") as raw:
-        trials = Trials(arguments.build.resolve(), Path(folder), arguments.trials, arguments.n, arguments.budget)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open(arguments.output, "a", encoding="utf-8") as raw,
+    ):
+        trials = Trials(
+            arguments.build.resolve(), Path(folder), arguments.trials, arguments.n, arguments.budget
+        )
         experiments = {
             "compare-1-identical": trials.compare(1, 0),
             "compare-5-identical": trials.compare(5, 0),
@@ -100,7 +138,9 @@ def main() -> None:
         }
         if unknown := set(arguments.experiments) - set(experiments):
             parser.error(f"{', '.join(unknown)}: choose from {', '.join(experiments)}")
-        print("| experiment | gate failed | slower in memory | its median ratio | inconclusive | longest |")
+        print(
+            "| experiment | gate failed | slower in memory | its median ratio | inconclusive | longest |"
+        )
         print("| --- " * 6 + "|")
         for name in arguments.experiments or experiments:
             done = []

@@ -21,7 +21,9 @@ def cost_of(command: list[str]) -> tuple[float, float]:
     return round(1e3 * (time.perf_counter() - start), 2), round(usage.ru_maxrss * 1024 / 1e6, 1)
 
 
-def growth(name: str, small: list[tuple[float, float]], large: list[tuple[float, float]]) -> Iterator[Contest]:
+def growth(
+    name: str, small: list[tuple[float, float]], large: list[tuple[float, float]]
+) -> Iterator[Contest]:
     for index, (what, unit) in enumerate([("time", "ms"), ("memory", "MB")]):
         allowed = [round(11 * cost[index], 2) for cost in small]
         rates = {"vbench": [cost[index] for cost in large], "11 times a tenth": allowed}
@@ -33,10 +35,14 @@ def contests(setup: Setup) -> Iterator[Contest]:
 
         def costs(flags: str) -> list[tuple[float, float]]:
             saving = [] if flags == "--version" else ["--force", "-o", f"{folder}/report.json"]
-            return [cost_of([str(setup.vbench), *flags.split(), *saving]) for _ in range(setup.turns)]
+            return [
+                cost_of([str(setup.vbench), *flags.split(), *saving]) for _ in range(setup.turns)
+            ]
 
         def within(name: str, values: list[float], allowed: float, unit: str) -> Contest:
-            return Contest(f"harness/{name}", {"vbench": values, "allowed": [allowed] * len(values)}, unit)
+            return Contest(
+                f"harness/{name}", {"vbench": values, "allowed": [allowed] * len(values)}, unit
+            )
 
         serial = "--backend serial --samples 10"
         yield within("version", [ms for ms, _ in costs("--version")], 20, "ms")

@@ -35,7 +35,8 @@ def likwid_rate(kernel: str, held_bytes: int, threads: int) -> float:
     iterations = max(3, int(4e9 * threads * (1 if held_bytes > 1e7 else 5) / held_bytes))
     group = f"N:{held_bytes // 1000}kB:{threads}"
     command = ["likwid-bench", "-t", kernel, "-W", group, "-i", str(iterations)]
-    output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    output = finished.stdout + finished.stderr
     found = re.search(r"MByte/s:\s+([\d.]+)", output)
     if not found:
         raise SystemExit(f"{' '.join(command)} gave no rate:\n{output}")
@@ -44,7 +45,9 @@ def likwid_rate(kernel: str, held_bytes: int, threads: int) -> float:
 
 def vbench_rate(setup: Setup, op: str, n: int, threads: int) -> float:
     backend = "serial" if threads == 1 else f"openmp --threads {threads}"
-    return float(setup.results(f"--backend {backend} --op {op} --n {n} --max-time 0.3")[0]["bandwidth_gbs"])
+    return float(
+        setup.results(f"--backend {backend} --op {op} --n {n} --max-time 0.3")[0]["bandwidth_gbs"]
+    )
 
 
 def contests(setup: Setup) -> Iterator[Contest]:
@@ -65,4 +68,6 @@ def contests(setup: Setup) -> Iterator[Contest]:
         family, arrays = FAMILIES[op]
         kernels = [k for k in kernels_of(family) if level == "memory" or "_mem" not in k]
         rivals = {k: partial(likwid_rate, k, 8 * arrays * n + 999, threads) for k in kernels}
-        yield setup.alternate(name, {"vbench": partial(vbench_rate, setup, op, n, threads), **rivals})
+        yield setup.alternate(
+            name, {"vbench": partial(vbench_rate, setup, op, n, threads), **rivals}
+        )

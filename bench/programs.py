@@ -29,7 +29,9 @@ def gpu_jobs(setup: Setup) -> Iterator[Contest]:
     gpu = next(iter(probe["systems"].values()))["gpus"][0]
 
     flags = f"--backend cuda --op add,dot --type f64,f32 --transfer pinned,overlap {common}"
-    results = {(r["op"], r["type"], r["transfer"]): r for r in setup.results(flags + " --samples 7")}
+    results = {
+        (r["op"], r["type"], r["transfer"]): r for r in setup.results(flags + " --samples 7")
+    }
     for (op, kind, transfer), result in results.items():
         if transfer == "pinned":
             pins = [result["peak_gbs"]] * setup.turns
@@ -58,7 +60,9 @@ def gpu_jobs(setup: Setup) -> Iterator[Contest]:
 
 def ranks(setup: Setup) -> Iterator[Contest]:
     flags = f"--backend openmp,mpi,hybrid --op triad --n {setup.n} --transfer local"
-    results = {r["backend"]: r for r in setup.results(f"{flags} --rounds {setup.turns} --max-time 0.4")}
+    results = {
+        r["backend"]: r for r in setup.results(f"{flags} --rounds {setup.turns} --max-time 0.4")
+    }
     threads = results.pop("openmp")
     for backend, result in results.items():
         rates = {"vbench": compute_rates(result), "openmp": compute_rates(threads)}

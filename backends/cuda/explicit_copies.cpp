@@ -2,13 +2,19 @@
 #include "cuda/host_buffers.hpp"
 #include "cuda/kernel_backend.hpp"
 #include "cuda/shapes.hpp"
+#include "host/calibration.hpp"
 
 namespace vbench {
 namespace {
 
-// More chunks shorten the last download, which nothing hides; small ones waste the link.
-constexpr std::uint64_t most_chunks = 32;
 constexpr std::uint64_t least_chunk_bytes = 2U << 20U;
+
+// More chunks shorten the last download, which nothing hides, but each copy has its cost. A second
+// upload stream can win the uploads a larger share of a link that both directions contend for.
+struct Pipeline {
+  std::uint64_t chunks = 32;
+  unsigned upload_streams = 1;
+};
 
 class ExplicitCopies final : public KernelBackend {
  public:
@@ -18,6 +24,15 @@ class ExplicitCopies final : public KernelBackend {
   }
 
   View view(Array array) override { return whole_view(host_.arrays(), array, case_); }
+
+  void tune() override {
+    if (chunks_.size() < 2) return KernelBackend::tune();
+    plan_chunks(quickest<Pipeline>({{32, 1}, {32, 2}, {96, 1}, {96, 2}}, {3, 0.005, 0.5},
+                                   [this](const Pipeline& pipeline) {
+                                     plan_chunks(pipeline);
+                                     return compute(1);
+                                   }));
+  }
 
   // Each sample's download must come from that sample's kernel.
   void reset() override {
@@ -51,6 +66,7 @@ class ExplicitCopies final : public KernelBackend {
     if (!chunks_.empty()) {
       const std::uint64_t threads = execution.grid * execution.block_x * execution.block_y;
       details.set("chunks", chunks_.size());
+      details.set("upload_streams", up_.size());
       details.set("elements_per_thread", (chunks_.front().slice.count + threads - 1) / threads);
     }
     return execution;
@@ -80,15 +96,17 @@ class ExplicitCopies final : public KernelBackend {
     }
     host_.prepare(case_, device(), case_.transfer != "pageable");
     chunks_.clear();
-    if (phases() == VBENCH_OVERLAPPED) plan_chunks();
+    if (phases() == VBENCH_OVERLAPPED) plan_chunks({});
     return zero_copy() ? host_.mapped_arrays(case_) : layout.at(memory_.data());
   }
 
-  void plan_chunks() {
-    if (!up_) up_ = make_stream();
+  void plan_chunks(const Pipeline& pipeline) {
+    chunks_.clear();
+    up_.clear();
+    for (unsigned i = 0; i < pipeline.upload_streams; ++i) up_.push_back(make_stream());
     if (!down_) down_ = make_stream();
     const std::uint64_t count =
-        std::clamp<std::uint64_t>(case_.array_bytes() / least_chunk_bytes, 1, most_chunks);
+        std::clamp<std::uint64_t>(case_.array_bytes() / least_chunk_bytes, 1, pipeline.chunks);
     for (std::uint64_t i = 0; i < count; ++i)
       chunks_.push_back({slice_of(case_.n, i, count, 1024)});
     Case largest = case_;
@@ -96,16 +114,18 @@ class ExplicitCopies final : public KernelBackend {
     shape_ = candidate_shapes(largest, device()).front();
   }
 
-  // A stream for each direction and one for the kernels, so that neither copy engine ever waits.
+  // Streams for each direction and one for the kernels, so that neither copy engine ever waits.
   void enqueue_chunks() {
     const auto then = [](cudaStream_t first, const Event& event, cudaStream_t second) {
       VBENCH_CUDA(cudaEventRecord(event.get(), first));
       VBENCH_CUDA(cudaStreamWaitEvent(second, event.get(), 0));
     };
     start_total();
-    for (const Chunk& chunk : chunks_) {
-      copy_inputs(chunk.slice, up_.get());
-      then(up_.get(), chunk.uploaded, stream());
+    for (std::size_t i = 0; i < chunks_.size(); ++i) {
+      const Chunk& chunk = chunks_[i];
+      const Stream& up = up_[i % up_.size()];
+      copy_inputs(chunk.slice, up.get());
+      then(up.get(), chunk.uploaded, stream());
       launch(chunk.slice, shape_);
       if (info(case_.op).reduces) continue;
       then(stream(), chunk.computed, down_.get());
@@ -134,7 +154,7 @@ class ExplicitCopies final : public KernelBackend {
   HostBuffers host_;
   DeviceBuffer memory_;
   std::vector<Chunk> chunks_;
-  Stream up_{nullptr, nullptr};
+  std::vector<Stream> up_;
   Stream down_{nullptr, nullptr};
 };
 

@@ -18,7 +18,7 @@ class ResidentKernels final : public KernelBackend {
     prepare(c);
     tune();
     std::cerr << contest_name(name, c) << " block=" << shape_.block_x << " packs=" << shape_.packs
-              << " grid=" << shape_.grid_x << '\n';
+              << " shared=" << shape_.shared_bytes << " grid=" << shape_.grid_x << '\n';
     return {name, [this, shape = shape_](std::uint64_t repeats) {
               shape_ = shape;
               return compute(repeats);

@@ -13,6 +13,7 @@ struct Duel {
   std::uint64_t x;
   const Result* gpu;
   const Result* cpu;
+  double saving;  // the CPU's time less the GPU's
   Estimate gain;  // the CPU's time over the GPU's
 };
 
@@ -27,7 +28,8 @@ std::vector<Duel> duels_of(const std::map<std::uint64_t, Results>& by_x, Phase p
     const Result* gpu = quickest_of(on_side(results, true), phase);
     const Result* cpu = quickest_of(on_side(results, false), phase);
     if (gpu != nullptr && cpu != nullptr)
-      duels.push_back({x, gpu, cpu, estimate_of(*cpu, phase) / estimate_of(*gpu, phase)});
+      duels.push_back({x, gpu, cpu, *cpu->time(phase) - *gpu->time(phase),
+                       estimate_of(*cpu, phase) / estimate_of(*gpu, phase)});
   }
   return duels;
 }
@@ -39,17 +41,16 @@ std::size_t first_lasting_win(const std::vector<Duel>& duels, double Estimate::*
   return first;
 }
 
-// Interpolated on log axes. The interval spans the measured points between which the GPU goes from
-// surely behind to surely ahead.
+// Interpolated, as times grow linearly. The interval spans the measured points between which the
+// GPU goes from surely behind to surely ahead.
 Estimate crossing_of(const std::vector<Duel>& duels, std::size_t first) {
   const Duel& before = duels[first - 1];
   const Duel& after = duels[first];
-  const double share =
-      -std::log(before.gain.value) / std::log(after.gain.value / before.gain.value);
+  const double share = before.saving / (before.saving - after.saving);
   const auto x = [&](std::size_t index) {
     return static_cast<double>(duels[std::min(index, duels.size() - 1)].x);
   };
-  return {x(first - 1) * std::pow(x(first) / x(first - 1), share),
+  return {std::lerp(x(first - 1), x(first), share),
           x(std::max<std::size_t>(first_lasting_win(duels, &Estimate::high), 1) - 1),
           x(first_lasting_win(duels, &Estimate::low))};
 }
@@ -160,7 +161,7 @@ std::optional<Duel> resident_duel(const Duel& duel, const Results& rivals) {
   });
   const Result* gpu = quickest_of(resident, Phase::total);
   return gpu != nullptr && gpu->time(Phase::compute)
-             ? std::optional(Duel{duel.x, gpu, duel.cpu, duel.gain})
+             ? std::optional(Duel{duel.x, gpu, duel.cpu, duel.saving, duel.gain})
              : std::nullopt;
 }
 

@@ -18,7 +18,8 @@ struct Expected {
     if constexpr (std::is_integral_v<T>) {
       return actual == value;
     } else {
-      return std::abs(actual - value) <= tolerance;
+      // The compiler may fuse the subtraction with the multiply that made `value`.
+      return actual == value || std::abs(actual - value) <= tolerance;
     }
   }
 };

@@ -82,7 +82,7 @@ class Sampler {
   // Needs the inputs in place, so a sample must have gone before.
   std::uint64_t choose_batch() {
     const Batching batching = execution_.device_clock != 0 ? device_batching : host_batching;
- const double target = batching.seconds;
+    const double target = batching.seconds;
     const bool moves_data =
         execution_.phases != VBENCH_NO_TRANSFER && execution_.phases != VBENCH_SEPARATE;
     // A first launch may have paid for loading the kernel, so only a long one is believed.
@@ -95,7 +95,8 @@ class Sampler {
       if (took >= target / 2) took = std::min(took, time());  // the first may have been interrupted
       if (took >= target / 2 || batch == batching.most) return batch;
       const double growth = std::clamp(target / std::max(took, 1e-9), 2.0, 100.0);
-      batch = std::min(batching.most, static_cast<std::uint64_t>(static_cast<double>(batch) * growth));
+      batch =
+          std::min(batching.most, static_cast<std::uint64_t>(static_cast<double>(batch) * growth));
     }
   }
 

@@ -75,6 +75,7 @@ Execution KernelBackend::observe(Notes& details) {
   details.set("grid_x", shape_.grid_x);
   details.set("grid_y", shape_.grid_y);
   if (shape_.indexing == Indexing::packed) details.set("loads_per_array", shape_.packs);
+  if (shape_.shared_bytes > 0) details.set("shared_bytes", shape_.shared_bytes);
   const std::uint64_t threads = execution.grid * shape_.block_x * shape_.block_y;
   details.set("elements_per_thread", (case_.n + threads - 1) / threads);
   return execution;

@@ -157,7 +157,8 @@ struct Launcher {
                            launch.intensity};
     void* pointer = &arguments;
     return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(shape.grid_x, shape.grid_y),
-                            dim3(shape.block_x, shape.block_y), &pointer, 0, stream);
+                            dim3(shape.block_x, shape.block_y), &pointer, shape.shared_bytes,
+                            stream);
   }
 };
 

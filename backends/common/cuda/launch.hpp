@@ -22,6 +22,8 @@ struct Shape {
   unsigned grid_x = 1;
   unsigned grid_y = 1;
   unsigned packs = 1;  // 1, 2 or 4
+  // Never used: it only limits the blocks on a multiprocessor.
+  unsigned shared_bytes = 0;
 };
 
 // Arrays are aligned to pack_bytes.

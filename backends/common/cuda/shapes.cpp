@@ -39,6 +39,40 @@ Shape two_dimensional(const Case& c, const Device& device) {
   return shape;
 }
 
+// Past the loads that keep the memory busy, more in flight only disturb its queues. So a map is
+// also tried with fewer blocks on each multiprocessor.
+void add_map_shapes(Shape shape, const Case& c, const Device& device, std::vector<Shape>& shapes) {
+  constexpr unsigned most_shared_bytes = 48 * 1024;  // that a kernel may ask for without opting in
+  constexpr unsigned reserved_shared_bytes = 1024;   // by the runtime, for each block
+  shape.grid_x = covering_grid(c.array_bytes(),
+                               std::uint64_t{shape.block_x} * shape.packs * pack_bytes, device);
+  shapes.push_back(shape);
+  if (c.held_bytes() <= device.l2_bytes || c.op == Op::poly) return;
+  const unsigned resident = resident_blocks(shape.block_x, device) / device.multiprocessors;
+  const unsigned block_bytes = shape.block_x * shape.packs * pack_bytes * info(c.op).arrays_read();
+  for (const unsigned kibibytes_in_flight : {24, 32, 40, 48}) {
+    const unsigned blocks = kibibytes_in_flight * 1024 / block_bytes;
+    if (blocks == 0 || blocks >= resident) continue;
+    shape.shared_bytes =
+        device.shared_bytes_per_multiprocessor / blocks / 256 * 256 - reserved_shared_bytes;
+    if (shape.shared_bytes <= most_shared_bytes) shapes.push_back(shape);
+  }
+}
+
+void add_reduction_shapes(Shape shape, const Case& c, const Device& device,
+                          std::vector<Shape>& shapes) {
+  const std::uint64_t tiles =
+      ceil_div(c.array_bytes(), std::uint64_t{shape.block_x} * shape.packs * pack_bytes);
+  const auto grid = [&](std::uint64_t waves) {
+    return static_cast<unsigned>(std::min(tiles, waves * resident_blocks(shape.block_x, device)));
+  };
+  constexpr unsigned likeliest_waves = 32;
+  for (const unsigned waves : {likeliest_waves, 8U, 1U}) {
+    shape.grid_x = grid(waves);
+    if (waves == likeliest_waves || shape.grid_x != shapes.back().grid_x) shapes.push_back(shape);
+  }
+}
+
 std::vector<Shape> tuned_shapes(const Case& c, unsigned asked_block, const Device& device) {
   const OpInfo& op = info(c.op);
   std::vector<Shape> shapes;
@@ -49,21 +83,8 @@ std::vector<Shape> tuned_shapes(const Case& c, unsigned asked_block, const Devic
                                : op.reads_b && block >= 128                 ? 1
                                                                             : 2;
     for (const unsigned packs : {likeliest, likeliest == 1 ? 2U : 1U, likeliest == 4 ? 2U : 4U}) {
-      const std::uint64_t tile_bytes = std::uint64_t{block} * packs * pack_bytes;
-      if (!op.reduces) {
-        shapes.push_back({Indexing::packed, block, 1,
-                          covering_grid(c.array_bytes(), tile_bytes, device), 1, packs});
-        continue;
-      }
-      const std::uint64_t tiles = ceil_div(c.array_bytes(), tile_bytes);
-      for (const unsigned waves : {8U, 1U, 32U}) {
-        const std::uint64_t blocks = std::uint64_t{waves} * resident_blocks(block, device);
-        if (waves != 8 && std::min(tiles, blocks) ==
-                              std::min<std::uint64_t>(tiles, 8ULL * resident_blocks(block, device)))
-          continue;
-        shapes.push_back(
-            {Indexing::packed, block, 1, static_cast<unsigned>(std::min(tiles, blocks)), 1, packs});
-      }
+      (op.reduces ? add_reduction_shapes : add_map_shapes)(
+          {Indexing::packed, block, 1, 1, 1, packs}, c, device, shapes);
     }
   }
   return shapes;

@@ -24,6 +24,7 @@ enum Attribute {
   max_threads_per_multiprocessor = 39,
   capability_major = 75,
   capability_minor = 76,
+  max_shared_memory_per_multiprocessor = 81,
   managed_memory = 83,
   concurrent_managed_access = 89,
 };
@@ -71,6 +72,7 @@ Device query_device(const DriverLibrary& cuda, int index) {
   device.clock_mhz = attribute(clock_khz) / 1000;
   device.multiprocessors = attribute(multiprocessor_count);
   device.threads_per_multiprocessor = attribute(max_threads_per_multiprocessor);
+  device.shared_bytes_per_multiprocessor = attribute(max_shared_memory_per_multiprocessor);
   device.max_block = attribute(max_threads_per_block);
   device.max_grid_x = attribute(max_grid_dim_x);
   device.max_grid_y = attribute(max_grid_dim_y);

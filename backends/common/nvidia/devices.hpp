@@ -18,6 +18,7 @@ struct Device {
   unsigned clock_mhz = 0;
   unsigned multiprocessors = 0;
   unsigned threads_per_multiprocessor = 0;
+  unsigned shared_bytes_per_multiprocessor = 0;
   unsigned max_block = 0;
   unsigned max_grid_x = 0;
   unsigned max_grid_y = 0;
