@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Builds the core with Clang under ASan and UBSan and without any optional toolchain, tests it, and
+# fuzzes its parsers for $1 seconds each.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+folder=$root/build-sanitize
+
+need_packages clang-14 libclang-rt-14-dev
+build_in "$folder" -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14 -DCMAKE_BUILD_TYPE=Debug \
+  -DCMAKE_CXX_FLAGS_DEBUG=-gline-tables-only -DVBENCH_{SANITIZE,FUZZ,TESTS,WERROR}=ON \
+  -DVBENCH_{OPENMP,MPI,HYBRID,OPENACC,CUDA,CUDA_UNIFIED,THRUST,CHART_JS}=OFF
+ctest --test-dir "$folder" --output-on-failure --parallel 2 \
+  -R '^(unit|run|faults|saving|compare|reports|fleet|analyze|slurm_scripts|no_charts)$'
+
+for name in sizes report; do
+  mkdir -p "$folder/corpus/$name"
+  "$folder/tests/fuzz/fuzz_$name" -seed=1 -max_total_time="${1:-20}" -timeout=60 -verbosity=0 \
+    -artifact_prefix="$folder/" "$folder/corpus/$name" "$root/tests/fuzz/corpus/$name"
+done

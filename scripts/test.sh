@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. Arguments go to ctest, as in `-R slurm`.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_build_packages
+packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-jsonschema python3-scipy
+  libbenchmark-tools slurmctld slurmd slurm-client munge qemu-user dpkg-dev file locales man-db shellcheck)
+[[ $(uname -m) != x86_64 ]] || packages+=(g++-aarch64-linux-gnu)
+# Ubuntu has Chromium only as a snap.
+grep -qx ID=ubuntu /etc/os-release || packages+=(chromium chromium-driver python3-selenium)
+need_packages "${packages[@]}"
+
+build_in "$build" -DVBENCH_TESTS=ON ${CI:+-DVBENCH_WERROR=ON}
+exec ctest --test-dir "$build" --output-on-failure --parallel 2 "$@"
