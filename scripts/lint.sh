@@ -19,7 +19,7 @@ each '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck --external-sources
 ruff check --quiet
 ruff format --quiet --check
 /usr/bin/python3 -m mypy --strict bench
-tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom --types '' web/*.js
+tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom --typeRoots web web/*.js
 actionlint examples/github-actions.yml
 
 # Clang cannot parse current CUDA headers, so .cu files have only nvcc's warnings as errors.

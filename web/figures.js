@@ -166,7 +166,8 @@ function figuresOf(filtered, problem) {
   const measured = filtered.filter((row) => row.status === "ok");
   const onEveryNode = measured.filter((row) => row.problem === problem);
   const rows = typical(onEveryNode);
-  const ofProblem = [bandwidthFigure(rows), phasesFigure(rows), wholeJobFigure(rows), blocksFigure(rows), scalingFigure(rows), nodesFigure(onEveryNode)];
+  const strong = rows.filter((row) => row.scaling !== "weak");
+  const ofProblem = [bandwidthFigure(strong), phasesFigure(strong), wholeJobFigure(strong), blocksFigure(rows), scalingFigure(rows), nodesFigure(onEveryNode)];
   const named = ofProblem.map((figure) => figure && { ...figure, title: `${figure.title}: ${problem}` });
   return [...named, rooflineFigure(typical(measured)), comparisonFigure(measured)].flatMap((figure) => (figure ? [figure] : []));
 }

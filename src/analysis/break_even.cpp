@@ -117,7 +117,10 @@ void report_crossing(const std::string& problem, Phase phase, const std::string&
        fmt::format("{}, {}: {}. At {} = {}, {}.{}", problem, phrase_of(phase), text, symbol,
                    format_count(last.x), standing(last),
                    phase == Phase::total ? setup_left_out(*last.gpu) : ""),
-       (duels.size() > 1 ? 94 : 80) + (phase == Phase::total ? 1 : 0)});
+       (duels.size() == 1 ? 80
+        : symbol == "n"   ? 94
+                          : 92) +
+           (phase == Phase::total ? 1 : 0)});
 }
 
 // k operations repay the transfer once k * (cpu - gpu) exceeds the rest of the GPU's whole job.

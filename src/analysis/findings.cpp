@@ -35,8 +35,11 @@ Analysis analyze_machine(const Report& report, const Results& all) {
   analysis.machine = join(hardware);
   analysis.systems.assign(systems.begin(), systems.end());
   const Results results = typical_results(all);
-  for (const auto question :
-       {find_fastest, find_break_even, find_gains, find_best_blocks, find_scaling, find_fits})
+  // Weak scaling lands on sizes of its own, where it has no rivals.
+  Results strong = results;
+  std::erase_if(strong, [](const Result* result) { return result->scaling == "weak"; });
+  for (const auto question : {find_fastest, find_break_even}) question(strong, analysis);
+  for (const auto question : {find_gains, find_best_blocks, find_scaling, find_fits})
     question(results, analysis);
   std::erase_if(analysis.sheets, [](const Sheet& sheet) { return sheet.rows.empty(); });
   return analysis;

@@ -35,6 +35,12 @@ const Result* quickest_of(const Results& results, Phase phase) {
 
 Estimate estimate_of(const Result& result, Phase phase) {
   const Timing& timing = *result.timing(phase);
+  // A lone sample has no interval of its own, which must not pass for certainty.
+  constexpr double lone_margin = 1.1;
+  if (timing.rounds.size() == 1 && timing.rounds[0].size() == 1 &&
+      timing.ci_low == timing.ci_high) {
+    return {timing.median, timing.median / lone_margin, timing.median * lone_margin};
+  }
   return {timing.median, timing.ci_low, timing.ci_high};
 }
 

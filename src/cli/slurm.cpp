@@ -181,6 +181,10 @@ int slurm(const Invocation& invocation) {
     manifest.jobs = pack(manifest, plan, catalog);
   }
   if (claim) {
+    for (const SlurmJob& old : earlier ? earlier->jobs : std::vector<SlurmJob>{}) {
+      if (std::ranges::find(manifest.jobs, old.name, &SlurmJob::name) == manifest.jobs.end())
+        std::filesystem::remove(folder.script_path(old));
+    }
     write_scripts(folder, manifest);
     folder.write_manifest(manifest);
   }

@@ -87,6 +87,14 @@ def test_blocks_scaling_and_gains(vbench):
     assert brackets(row(found, "gains", change="pinning")["gain"], 0.48265 / 0.12265, 0.01)
 
 
+def test_a_lone_sample_is_not_taken_for_certain(vbench):
+    results = [result("cpu/add/f64/n=5", 1.0), result("other/add/f64/n=5", 1.05)]
+    for entry in results:
+        time = entry["seconds"]["compute"]["median"]
+        entry["seconds"]["compute"].update(ci_low=time, ci_high=time, samples=[[time]])
+    assert "compute alone, cpu (tuned) ties with other" in analysis(vbench, results)["headlines"][0]
+
+
 def test_weak_scaling(vbench):
     results = [
         result(f"ranks/add/f64/n=1000/ranks={ranks}/scaling=weak", time, n=1000 * ranks)

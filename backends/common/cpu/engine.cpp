@@ -127,7 +127,7 @@ void CpuEngine::tune() {
     for (const unsigned streams : {1U, 2U, 4U, 8U})
       walks.push_back({walk_.streaming_stores, streams, prefetch});
   }
-  walk_ = quickest(walks, {3, 0.02, 0.15}, time_next_window);
+  walk_ = quickest(walks, {5, 0.02, 0.15}, time_next_window);
   if (!op.writes_c() || case_.cold_cache) return;
 
   // Cached stores show their cost only once the cache is full of their lines.

@@ -33,7 +33,9 @@ class Blocks {
         out_(static_cast<T*>(x.out)),
         intensity_(x.intensity),
         s_(hn::Set(D(), constant_of<T>(op))) {
-    for (V& sum : sums_) sum = hn::Zero(D());
+    // Unrolled early, or the compiler keeps the sums in memory and clears them with a slow memset.
+#pragma GCC unroll 8
+    for (int v = 0; v < count; ++v) sums_[v] = hn::Zero(D());
   }
 
   template <int vectors>
@@ -76,10 +78,9 @@ class Blocks {
 
   HWY_INLINE void finish() {
     if constexpr (reduces<op>) {
-      for (int half = count / 2; half > 0; half /= 2) {
-        for (int v = 0; v < half; ++v) sums_[v] = sums_[v] + sums_[v + half];
-      }
-      *out_ = rest_ + hn::GetLane(hn::SumOfLanes(D(), sums_[0]));
+      const V total = ((sums_[0] + sums_[1]) + (sums_[2] + sums_[3])) +
+                      ((sums_[4] + sums_[5]) + (sums_[6] + sums_[7]));
+      *out_ = rest_ + hn::GetLane(hn::SumOfLanes(D(), total));
     } else if constexpr (streaming) {
       hwy::FlushStream();
     }

@@ -86,6 +86,11 @@ std::vector<Shape> tuned_shapes(const Case& c, unsigned asked_block, const Devic
       (op.reduces ? add_reduction_shapes : add_map_shapes)(
           {Indexing::packed, block, 1, 1, 1, packs}, c, device, shapes);
     }
+    // For two inputs of eight bytes, one element a thread can be the right amount in flight.
+    if (op.arrays_moved() == 3 && info(c.type).size == 8 &&
+        ceil_div(c.n, block) <= device.max_grid_x) {
+      shapes.push_back({Indexing::flat, block, 1, covering_grid(c.n, block, device)});
+    }
   }
   return shapes;
 }
