@@ -21,9 +21,8 @@ constexpr std::array<Change, 3> changes{{
     {"tuning", "variant", &Result::variant, "naive", "tuned", Phase::compute,
      "--variant tuned,naive"},
     {"pinning", "transfer", &Result::transfer, "pageable", "pinned", Phase::total,
-     "--transfer pinned,pageable"},
-    {"overlap", "transfer", &Result::transfer, "pinned", "overlap", Phase::total,
-     "--transfer pinned,overlap"},
+     "--transfer all"},
+    {"overlap", "transfer", &Result::transfer, "pinned", "overlap", Phase::total, "--transfer all"},
 }};
 
 std::string describe(const std::string& backend, const Estimate& gain) {

@@ -14,7 +14,8 @@ struct Resources {
   std::uint64_t megabytes = 0;  // a node; 0 is all of it
   bool whole_nodes = false;
 
-  auto operator<=>(const Resources&) const = default;
+  auto operator<=>(const Resources&) const =
+      default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct SlurmTask {

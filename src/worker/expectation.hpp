@@ -45,14 +45,12 @@ class MapExpectation {
 
   Expected<T> operator()(T a, T b) const {
     const T value = op == Op::poly ? a * factor_ : formula<op>(a, b, constant_of<T>(op));
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_integral_v<T> || info(op).flops < 2) {
       return {value, 0};
     } else if constexpr (op == Op::poly) {
       return {value, poly_tolerance_ * std::abs(a)};
-    } else if constexpr (info(op).flops > 1) {  // the multiply and the add may be fused or not
+    } else {  // the multiply and the add may be fused or not
       return {value, 2 * epsilon * formula<op>(std::abs(a), std::abs(b), constant_of<T>(op))};
-    } else {
-      return {value, 0};
     }
   }
 

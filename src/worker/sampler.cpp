@@ -6,8 +6,8 @@
 namespace vbench {
 namespace {
 
-// Batches last long enough to make the clock's own cost negligible. A pair of GPU events costs some
-// microseconds, and tens after an idle wait.
+// Batches last long enough to make the clock's own cost negligible. Starting and timing a GPU
+// kernel costs some microseconds, and far more after an idle wait.
 struct Batching {
   double seconds;
   std::uint64_t most;
@@ -81,7 +81,8 @@ class Sampler {
 
   // Needs the inputs in place, so a sample must have gone before.
   std::uint64_t choose_batch() {
-    const Batching batching = execution_.device_clock != 0 ? device_batching : host_batching;
+    const Batching batching =
+        execution_.on_gpu != 0 || execution_.device_clock != 0 ? device_batching : host_batching;
     const double target = batching.seconds;
     const bool moves_data =
         execution_.phases != VBENCH_NO_TRANSFER && execution_.phases != VBENCH_SEPARATE;

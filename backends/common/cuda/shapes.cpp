@@ -63,12 +63,12 @@ void add_reduction_shapes(Shape shape, const Case& c, const Device& device,
                           std::vector<Shape>& shapes) {
   const std::uint64_t tiles =
       ceil_div(c.array_bytes(), std::uint64_t{shape.block_x} * shape.packs * pack_bytes);
-  const auto grid = [&](std::uint64_t waves) {
-    return static_cast<unsigned>(std::min(tiles, waves * resident_blocks(shape.block_x, device)));
-  };
   constexpr unsigned likeliest_waves = 32;
-  for (const unsigned waves : {likeliest_waves, 8U, 1U}) {
-    shape.grid_x = grid(waves);
+  for (const std::uint64_t waves : {likeliest_waves, 16U, 8U, 4U, 1U}) {
+    // Every block gets the same number of tiles, so that none is left running alone.
+    const std::uint64_t tiles_a_block =
+        ceil_div(tiles, waves * resident_blocks(shape.block_x, device));
+    shape.grid_x = static_cast<unsigned>(ceil_div(tiles, tiles_a_block));
     if (waves == likeliest_waves || shape.grid_x != shapes.back().grid_x) shapes.push_back(shape);
   }
 }
