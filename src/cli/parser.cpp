@@ -8,10 +8,10 @@
 namespace vbench {
 namespace {
 
-const CommandSpec& find_command(const std::string& name) {
+const CommandSpec* find_command(const std::string& name) {
   Strings names;
   for (const CommandSpec& command : all_commands()) {
-    if (command.name == lower(name)) return command;
+    if (command.name == lower(name)) return &command;
     names.push_back(command.name);
   }
   throw UserError("'{}' is not a command; choose from {}", name, join(names));
@@ -62,7 +62,7 @@ std::optional<Parsed> parse_command_line(const Strings& words) {
     arguments.emplace_back("--help");
   }
   const bool named = !arguments.empty() && !arguments[0].starts_with('-');
-  const CommandSpec& command = find_command(named ? arguments[0] : "run");
+  const CommandSpec& command = *find_command(named ? arguments[0] : "run");
   CLI::App app(command.summary, "vbench " + command.name);
   declare(command, app);
   Invocation invocation{words, {}, {}, &command.flags};

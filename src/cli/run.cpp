@@ -111,8 +111,9 @@ void present(const Report& report, const Flags& flags, const Path& path) {
   Document document = new_document();
   show_results(report, document);
   if (const auto analyses = analyze(report); !analyses.empty()) {
+    const auto first = std::ranges::find_if(report.results, &Result::ok);
     const auto is_other = [&](const Result& result) {
-      return result.ok() && result.backend != report.results.front().backend;
+      return result.ok() && result.backend != first->backend;
     };
     const Strings findings =
         headlines(analyses.front(), std::ranges::any_of(report.results, is_other) ? 3 : 0);

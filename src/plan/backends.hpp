@@ -4,13 +4,14 @@
 #include <vbench/description.hpp>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
+#include "report/model.hpp"
 
 namespace vbench {
 
 struct BackendInfo : Description {
   Path path;
   std::optional<std::string> load_error;  // if set, only the name is known
+  Status load_status = Status::skipped;   // of its cases then
 
   [[nodiscard]] bool reads(const std::string& axis) const { return contains(axes, axis); }
   [[nodiscard]] bool distributed() const { return reads("ranks"); }

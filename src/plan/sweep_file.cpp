@@ -82,6 +82,8 @@ void check_key_depth(const std::string& text) {
 std::vector<Flags> parse_sweeps(const std::string& text, const Path& folder) {
   check_key_depth(text);
   const toml::table top = toml::parse(text);
+  if (top.empty())
+    throw UserError("it sets nothing; add keys such as op = \"triad\", or leave out --config");
   Flags common = flags_in(top, false);
   if (const auto plugins = common.find("plugin"); plugins != common.end()) {
     for (auto& plugin : plugins->second)

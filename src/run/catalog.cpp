@@ -118,6 +118,9 @@ void Catalog::ask_description(Entry& entry) const {
                    {"flags", notes.value("flags", "")}};
   } catch (const Interrupted&) {
     throw;
+  } catch (const WorkerLost& lost) {
+    entry.info.load_error = lost.what();
+    entry.info.load_status = lost.status;
   } catch (const std::exception& error) {
     entry.info.load_error = error.what();
   }

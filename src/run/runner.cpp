@@ -43,7 +43,6 @@ std::vector<Group> group_missing(const Plan& plan, const Report& report, std::ui
 }
 
 std::optional<std::string> lack_of(const BackendInfo& backend, const CaseSpec& spec) {
-  if (backend.load_error) return backend.load_error;
   if (!contains(backend.ops, info(spec.op).name))
     return fmt::format("the backend has only the ops {}", join(backend.ops));
   if (!contains(backend.types, info(spec.type).name))
@@ -107,6 +106,7 @@ class Runner {
       result.fail(status, reason);
       return result;
     };
+    if (backend.load_error) return failure(backend.load_status, *backend.load_error);
     if (const auto lack = lack_of(backend, spec)) return failure(Status::skipped, *lack);
     if (context_.launched_worker != nullptr && !backend.distributed()) {
       return failure(Status::skipped,

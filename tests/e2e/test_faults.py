@@ -75,8 +75,8 @@ def test_a_wrong_result_wins_over_a_crash(vbench):
 @pytest.mark.parametrize(
     ("start", "status", "code_with_all"),
     [
-        ("crash-describe", "skipped", 0),
-        ("hang-describe", "skipped", 0),
+        ("crash-describe", "crashed", 3),
+        ("hang-describe", "timeout", 3),
         ("skip-open", "skipped", 0),
         ("crash-open", "crashed", 3),
     ],

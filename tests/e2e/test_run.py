@@ -197,6 +197,7 @@ def test_a_sweep_file_reads_the_same_however_it_was_saved(vbench, text):
         ("\nsize = 5", "line 2: 'size'"),
         ("rounds = [1, 2]", "one value"),
         ("quiet = 1", "true or false"),
+        ("", "sets nothing"),
         ("n = 1\nN = 2", "twice"),
         ("[[sweep]]\nrounds = 2", "[[sweep]]"),
         ("a." * 100_000 + "b = 1", "nested"),
