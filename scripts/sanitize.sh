@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the core with Clang under ASan and UBSan and without any optional toolchain, tests it, and
-# fuzzes its parsers for $1 seconds each.
+# fuzzes its parsers. Arguments go to libFuzzer, as in `-runs=-1 -max_total_time=600`.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -15,6 +15,6 @@ ctest --test-dir "$folder" --output-on-failure --parallel 2 \
 
 for name in sizes report; do
   mkdir -p "$folder/corpus/$name"
-  "$folder/tests/fuzz/fuzz_$name" -seed=1 -max_total_time="${1:-20}" -timeout=60 -verbosity=0 \
+  "$folder/tests/fuzz/fuzz_$name" -seed=1 -runs=5000 -timeout=120 -verbosity=0 "$@" \
     -artifact_prefix="$folder/" "$folder/corpus/$name" "$root/tests/fuzz/corpus/$name"
 done

@@ -131,7 +131,9 @@ void report_repayment(const std::string& problem, const Duel& duel, Sheet& sheet
   const Estimate cpu = estimate_of(*duel.cpu, Phase::compute);
   const Estimate total = estimate_of(*duel.gpu, Phase::total);
   const auto operations = [](double overhead, double saving) {
-    return saving > 0 ? std::floor(std::max(0.0, overhead) / saving) + 1 : INFINITY;
+    constexpr double as_good_as_never = 1e15;
+    const double needed = std::floor(std::max(0.0, overhead) / saving) + 1;
+    return saving > 0 && needed < as_good_as_never ? needed : INFINITY;
   };
   const Estimate count{operations(total.value - gpu.value, cpu.value - gpu.value),
                        operations(total.low - gpu.high, cpu.high - gpu.low),

@@ -130,8 +130,7 @@ int run(const Invocation& invocation) {
   const auto launched = launched_rank();
   const bool dry_run = is_on(local, "dry-run");
   if (launched && launched->rank > 0) return dry_run ? exit_ok : follow_launched(sweeps, *launched);
-  // The other ranks are waiting for this, so it comes before anything that may fail on rank 0
-  // alone.
+  // The other ranks wait for this, so it precedes whatever may fail on rank 0 alone.
   std::unique_ptr<WorkerLink> launched_worker;
   try {
     if (launched && !dry_run) launched_worker = lead_launched(sweeps, *launched);
@@ -168,10 +167,12 @@ int run(const Invocation& invocation) {
   } catch (const Interrupted& interrupted) {
     if (interrupted.signal == SIGPIPE) throw;
     const Report& report = recorder.finish(false);
-    if (destination.path() == "-") print_report(report);
-    if (destination.path() != "-")
+    if (destination.path() == "-") {
+      print_report(report);
+    } else {
       tell(fmt::format("Stopped, with {} saved. To go on: vbench --resume -o {}",
                        plural(report.results.size(), "case"), shell_quote(destination.path())));
+    }
     throw;
   }
 }

@@ -8,8 +8,9 @@ namespace vbench {
 namespace {
 
 // Rounds of one recording share its minute of the machine's life. This share of their variance is
-// taken to be drift between recordings, which more rounds do not average away.
-constexpr double drift_share = 0.1;
+// taken to be drift between recordings, which more rounds do not average away. With less, identical
+// builds on a shared machine failed too often.
+constexpr double drift_share = 0.35;
 // A twofold slowdown must clear it.
 constexpr double single_round_margin = 1.7;
 // The prior precision of the effect in standard deviations. Small values decide large effects
