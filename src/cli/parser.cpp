@@ -73,7 +73,8 @@ std::optional<Parsed> parse_command_line(const Strings& words) {
   try {
     app.parse(Strings(arguments.rbegin(), arguments.rend() - (named ? 1 : 0)));
   } catch (const CLI::CallForHelp&) {
-    print(replace_all(app.help(), "[OPTIONS]", trim("[OPTIONS] " + command.operands)));
+    print(replace_all(replace_all(app.help(), " [...]", ""), "[OPTIONS]",
+                      trim("[OPTIONS] " + command.operands)));
     return std::nullopt;
   } catch (const CLI::ExtrasError& error) {
     Strings names;
