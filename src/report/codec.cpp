@@ -175,7 +175,8 @@ Value value_at(const Json& object, const std::string& path, Value fallback) {
   const Json::json_pointer pointer(path);
   if (!object.contains(pointer)) return fallback;
   const Json& found = object[pointer];
-  const bool fits = std::is_arithmetic_v<Value> ? found.is_number_unsigned() : found.is_string();
+  const bool is_count = found.is_number() && found >= 0 && found <= std::numeric_limits<int>::max();
+  const bool fits = std::is_arithmetic_v<Value> ? is_count : found.is_string();
   return fits ? found.get<Value>() : fallback;
 }
 

@@ -52,7 +52,7 @@ def test_every_documented_flag_exists(vbench):
     ]
     lines += (SOURCE / "share/examples.txt").read_text().splitlines()
     lines += [
-        line.strip(" -")
+        line.strip(" -\\")
         for path in (SOURCE / "examples").glob("*.yml")
         for line in path.read_text().splitlines()
     ]
