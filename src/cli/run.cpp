@@ -141,7 +141,8 @@ int run(const Invocation& invocation) {
 
   catch_stop_signals();
   Destination destination(local);
-  sweeps = sweeps_of(invocation, destination.earlier_sweeps());
+  // A sweep file may be a pipe, which can be read only once.
+  if (!names_sweep_file(invocation)) sweeps = sweeps_of(invocation, destination.earlier_sweeps());
   const Settings settings = settings_from(sweeps.front());
   Catalog catalog(settings);
   const Plan plan = make_plan(sweeps, catalog);

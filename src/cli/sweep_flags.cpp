@@ -47,10 +47,13 @@ std::vector<FlagInfo> some_run_flags(const Strings& names) {
   return flags;
 }
 
+bool names_sweep_file(const Invocation& invocation) {
+  return invocation.has("preset") || invocation.has("config");
+}
+
 std::vector<Flags> sweeps_of(const Invocation& invocation, const std::vector<Flags>& fallback) {
   std::vector<Flags> sweeps(1);
-  if (!invocation.has("preset") && !invocation.has("config") && !fallback.empty())
-    sweeps = fallback;
+  if (!names_sweep_file(invocation) && !fallback.empty()) sweeps = fallback;
   if (invocation.has("preset"))
     sweeps = overlaid(sweeps, read_sweep_file(preset_path(invocation.value("preset"))));
   if (invocation.has("config"))

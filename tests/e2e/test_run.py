@@ -3,6 +3,7 @@
 import os
 import pty
 import resource
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -188,6 +189,11 @@ def test_a_sweep_file_reads_the_same_however_it_was_saved(vbench, text):
         "serial/dot/f64/n=9",
         "serial/add/i32/n=9",
     ]
+
+
+def test_a_sweep_file_may_be_a_pipe(vbench):
+    process = vbench.start("--config /dev/stdin --dry-run", stdin=subprocess.PIPE)
+    assert process.communicate(SWEEP)[0].split() == PLANNED
 
 
 @pytest.mark.parametrize(
