@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 import time
@@ -16,6 +17,8 @@ from typing import Any
 
 # In L1, in L2, and in memory. Only the last is slowed.
 CACHED_SIZES = "1000,16000"
+# As in `ab` and in the preset `ci`.
+ROUND_SECONDS = "0.1"
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Trials:
             "--n",
             sizes,
             "--max-time",
-            "0.02",
+            ROUND_SECONDS,
             "--force",
             "--quiet",
         ]
@@ -55,7 +58,13 @@ class Trials:
         start = time.perf_counter()
         outcome = json.loads(self.vbench(*words, "--format", "json"))
         verdicts = {
-            v["id"].split("=")[1]: [v["verdict"], round(v["ratio"], 4), v["new_rounds"]]
+            v["id"].split("=")[1]: {
+                "verdict": v["verdict"],
+                "note": v["note"],
+                "times": round(v["new_seconds"] / v["base_seconds"], 4),
+                "yardstick": round(v["yardstick_ratio"], 4),
+                "rounds": v["new_rounds"],
+            }
             for v in outcome["verdicts"]
         }
         return {
@@ -100,13 +109,14 @@ class Trials:
 
 def summary(name: str, trials: list[dict[str, Any]]) -> str:
     in_memory = [trial["verdicts"][max(trial["verdicts"], key=int)] for trial in trials]
-    verdicts = Counter(verdict for trial in trials for verdict, _, _ in trial["verdicts"].values())
-    failed = sum(any(v[0] == "slower" for v in trial["verdicts"].values()) for trial in trials)
+    cases = [list(trial["verdicts"].values()) for trial in trials]
+    verdicts = Counter(case["verdict"] for each in cases for case in each)
+    failed = sum(any(case["verdict"] == "slower" for case in each) for each in cases)
     cells = [
         name,
         f"{failed} of {len(trials)}",
-        str(sum(verdict == "slower" for verdict, _, _ in in_memory)),
-        f"{sorted(ratio for _, ratio, _ in in_memory)[len(trials) // 2]:.3f}",
+        str(sum(case["verdict"] == "slower" for case in in_memory)),
+        f"{statistics.median(case['times'] for case in in_memory):.3f}",
         f"{100 * verdicts['inconclusive'] / sum(verdicts.values()):.0f}%",
         f"{max(trial['seconds'] for trial in trials):.1f} s",
     ]
@@ -119,7 +129,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--n", type=int, default=6_000_000, help="must not fit in the caches")
-    parser.add_argument("--budget", type=float, default=5, help="for ab on identical builds")
+    parser.add_argument("--budget", type=float, default=30, help="for ab on identical builds")
     parser.add_argument("--output", default=os.devnull, help="append each trial here")
     arguments = parser.parse_args()
     with (

@@ -1,5 +1,5 @@
-// The serial backend, made EXTRA_PERCENT slower in memory by real work: it sweeps that share of the
-// arrays a second time. It takes the middle, which neither sweep leaves in the cache.
+// The serial backend, made EXTRA_PERCENT slower in memory: after each sweep it sweeps on for that
+// share of the time. A fixed share of the elements would cost less, since some are still cached.
 #include "cpu/cpu_backend.hpp"
 
 namespace {
@@ -10,21 +10,19 @@ class Slowed final : public vbench::CpuBackend {
     return {.name = "serial", .ops = {"add", "copy", "scale", "triad"}};
   }
 
-  // One walk for both sweeps, so that the extra share costs what the rest does.
-  void tune() override {}
-
   double compute(std::uint64_t repeats) override {
-    const bool in_memory = case_.held_bytes() > case_.cache_bytes;
+    const double sweeping = CpuBackend::compute(repeats);
+    if (case_.held_bytes() <= case_.cache_bytes) return sweeping;
+    constexpr std::uint64_t step = 4096;
     const vbench::SimdKernel kernel = vbench::simd_kernel(case_.op, case_.type);
-    const std::uint64_t extra = in_memory ? case_.n * EXTRA_PERCENT / 100 : 0;
-    const std::uint64_t offset = (case_.n - extra) / 2 * vbench::info(case_.type).size / 64 * 64;
-    const vbench::Arrays middle = arrays_.from(offset, case_.op);
-    return vbench::host_seconds(
-        [&] {
-          kernel.run({arrays_.a, arrays_.b, arrays_.c, case_.n}, {in_memory});
-          kernel.run({middle.a, middle.b, middle.c, extra}, {in_memory});
-        },
-        repeats);
+    double extra = 0;
+    // From the middle on, so that the next sweep does not start in the cache.
+    for (std::uint64_t first = case_.n / 2 / step * step; extra < sweeping * EXTRA_PERCENT / 100;
+         first = first + 2 * step <= case_.n ? first + step : 0) {
+      const vbench::Arrays part = arrays_.from(first * vbench::info(case_.type).size, case_.op);
+      extra += vbench::host_seconds([&] { kernel.run({part.a, part.b, part.c, step}, {true}); });
+    }
+    return sweeping + extra;
   }
 };
 

@@ -14,6 +14,8 @@ namespace {
 
 // Fewer pairs decide nothing, so these are taken even past the budget.
 constexpr std::uint64_t least_pairs = 3;
+// A case that looks slower is the one worth deciding before the budget ends.
+constexpr std::size_t pairs_for_a_suspect = 4;
 
 // Many short rounds tell more than a few long ones.
 Flags round_settings(Flags flags) {
@@ -97,7 +99,7 @@ class Duel {
   }
 
   Comparison judge_so_far() {
-    return compare({recorders_[0].report()}, recorders_[1].report(), options_.gate);
+    return compare({&recorders_[0].report(), 1}, recorders_[1].report(), options_.gate);
   }
 
   static std::set<std::string> undecided(const Comparison& comparison) {
@@ -111,15 +113,33 @@ class Duel {
     return ids;
   }
 
+  // A case's id stands once for each pair that it gets in the next round.
+  [[nodiscard]] Strings next_turns(const Comparison& comparison, bool still_required) const {
+    std::map<std::string, std::size_t> pairs;
+    for (const auto& id : undecided(comparison)) pairs[id] = 1;
+    for (const Judgement& judgement : comparison.judgements) {
+      if (!judgement.weighing) continue;
+      if (still_required) {
+        pairs[judgement.id] = 1;
+      } else if (pairs.contains(judgement.id) &&
+                 judgement.weighing->ratio.value > 1 + options_.gate.threshold) {
+        pairs[judgement.id] = pairs_for_a_suspect;
+      }
+    }
+    Strings turns;
+    for (const auto& [id, count] : pairs) turns.insert(turns.end(), count, id);
+    return turns;
+  }
+
   void take_rounds() {
     const Stopwatch clock;
     const std::uint64_t least =
         std::max(least_pairs, settings_from(options_.sweeps.front()).rounds);
     std::mt19937_64 random(std::random_device{}());
-    Strings open = ids_;
-    for (std::uint64_t round = 1; !open.empty(); ++round) {
-      std::ranges::shuffle(open, random);
-      for (const auto& id : open) {
+    Strings turns = ids_;
+    for (std::uint64_t round = 1; !turns.empty(); ++round) {
+      std::ranges::shuffle(turns, random);
+      for (const auto& id : turns) {
         if (round > least && clock.seconds() >= options_.budget) return;
         if (options_.on_progress)
           options_.on_progress(
@@ -130,14 +150,11 @@ class Duel {
         measure(1 - first, id);
       }
       const Comparison comparison = judge_so_far();
-      std::set<std::string> wanted = undecided(comparison);
-      for (const Judgement& judgement : comparison.judgements) {
-        if (options_.fail_fast &&
-            (judgement.outcome == Outcome::slower || judgement.outcome == Outcome::broken))
-          return;
-        if (round < least && judgement.ratio) wanted.insert(judgement.id);
-      }
-      std::erase_if(open, [&](const std::string& id) { return !wanted.contains(id); });
+      const auto regressed = [](const Judgement& judgement) {
+        return judgement.outcome == Outcome::slower || judgement.outcome == Outcome::broken;
+      };
+      if (options_.fail_fast && std::ranges::any_of(comparison.judgements, regressed)) return;
+      turns = next_turns(comparison, round < least);
     }
   }
 

@@ -1,6 +1,5 @@
 #include "analysis/compare.hpp"
 
-#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -14,7 +13,6 @@ namespace {
 // The chance that any interval of a comparison misses, shared out over all of them.
 constexpr double separate_alpha = 0.05;
 constexpr double paired_alpha = 0.01;
-constexpr std::size_t least_history = 3;
 
 struct Measured {
   const Report* report;
@@ -23,19 +21,14 @@ struct Measured {
 using History = std::vector<Measured>;
 
 // A judgement that waits for the count of all judgements.
-struct Evidence {
+struct Pending {
   std::size_t judgement;
-  std::vector<const Timing*> base;
-  const Timing* next;
+  Evidence evidence;
 };
-
-double unsteadiness(const Timing& timing) {
-  return timing.ci_low > 0 ? std::log(timing.ci_high / timing.ci_low) / 2 : 0;
-}
 
 class Gate {
  public:
-  Gate(const std::vector<Report>& bases, const Report& next, const GateOptions& options)
+  Gate(std::span<const Report> bases, const Report& next, const GateOptions& options)
       : next_(next), options_(options) {
     comparison_.threshold = options.threshold;
     for (const Report& base : bases) {
@@ -66,7 +59,7 @@ class Gate {
       if (!seen.contains(id) && !measured(histories_.at(id)).empty())
         add({id, "", Outcome::missing, "only in BASE"});
     }
-    for (const Evidence& evidence : evidence_) weigh(evidence);
+    for (const Pending& pending : pending_) decide(pending);
     for (Judgement& judgement : comparison_.judgements) {
       const Outcome outcome = judgement.outcome;
       judgement.fails =
@@ -138,77 +131,50 @@ class Gate {
     std::vector<Phase> phases;
     for (const Phase metric : options_.metrics)
       append_new(phases, metric == Phase::compute ? result.main_phase() : metric);
-    const std::size_t before = evidence_.size();
+    const bool same_hardware =
+        hardware_difference(*history.front().report, *history.front().result, next_, result)
+            .empty();
+    const std::size_t before = pending_.size();
     for (const Phase phase : phases) {
-      Evidence evidence{
-          comparison_.judgements.size(), {}, result.time(phase) ? &*result.timing(phase) : nullptr};
+      Evidence evidence{phase, {}, &result, options_.paired, same_hardware};
       for (const Measured& entry : history) {
-        if (!entry.result->time(phase)) continue;
-        const Timing& timing = *entry.result->timing(phase);
         // A copy of a report is no further evidence.
-        if (std::ranges::none_of(
-                evidence.base, [&](const Timing* known) { return known->rounds == timing.rounds; }))
-          evidence.base.push_back(&timing);
+        const auto is_copy = [&](const Result* known) {
+          return known->rounds_of(phase) == entry.result->rounds_of(phase);
+        };
+        if (entry.result->time(phase) && std::ranges::none_of(evidence.base, is_copy))
+          evidence.base.push_back(entry.result);
       }
-      if (evidence.next == nullptr || evidence.base.empty()) continue;
+      if (!result.time(phase) || evidence.base.empty()) continue;
+      pending_.push_back({comparison_.judgements.size(), std::move(evidence)});
       add({result.id, name_of(phase)});
-      evidence_.push_back(std::move(evidence));
     }
-    if (evidence_.size() == before)
+    if (pending_.size() == before)
       add({result.id, "", Outcome::unmeasured, "it has none of the chosen metrics"});
   }
 
-  void weigh(const Evidence& evidence) {
-    Judgement& judgement = comparison_.judgements[evidence.judgement];
-    const Samples next = log_medians(evidence.next->rounds);
-    Samples rounds;
-    Samples recordings;
-    for (const Timing* timing : evidence.base) {
-      const Samples logs = log_medians(timing->rounds);
-      rounds.insert(rounds.end(), logs.begin(), logs.end());
-      if (!logs.empty()) recordings.push_back(mean(logs));
-    }
-    if (rounds.empty() || next.empty()) return;
+  void decide(const Pending& pending) {
     const double alpha =
-        (options_.paired ? paired_alpha : separate_alpha) / static_cast<double>(evidence_.size());
-    if (options_.paired) {
-      Samples differences;
-      for (std::size_t i = 0; i < std::min(rounds.size(), next.size()); ++i)
-        differences.push_back(next[i] - rounds[i]);
-      judgement.ratio = ratio_of_pairs(differences, alpha);
-    } else if (recordings.size() >= least_history) {
-      judgement.ratio = ratio_to_history(recordings, next, alpha);
-    } else {
-      judgement.ratio = ratio_of_separate(evidence, rounds, next, alpha);
+        (options_.paired ? paired_alpha : separate_alpha) / static_cast<double>(pending_.size());
+    const auto weighing = weigh(pending.evidence, options_.threshold, alpha);
+    if (!weighing) return;
+    Judgement& judgement = comparison_.judgements[pending.judgement];
+    judgement.weighing = weighing;
+    judgement.outcome = static_cast<Outcome>(weighing->verdict);
+    if (weighing->doubted) judgement.note = "the machine changed too";
+    if (weighing->corrected) judgement.note = "corrected for the machine";
+    if (weighing->too_few_rounds) {
+      note(
+          "So few rounds hide the noise between runs, and only large changes can be told. Record "
+          "both sides with --rounds 5, or use `vbench ab`.");
     }
-    judgement.outcome = static_cast<Outcome>(judge(*judgement.ratio, options_.threshold));
-    judgement.new_seconds = std::exp(mean(next));
-    judgement.base_seconds = judgement.new_seconds / judgement.ratio->value;
-    judgement.base_rounds = rounds.size();
-    judgement.new_rounds = next.size();
-  }
-
-  Ratio ratio_of_separate(const Evidence& evidence, const Samples& rounds, const Samples& next,
-                          double alpha) {
-    constexpr std::size_t enough_rounds = 5;
-    if (rounds.size() + next.size() > enough_rounds)
-      return ratio_of_recordings(rounds, next, alpha);
-    note(
-        "So few rounds hide the noise between runs, and only large changes can be told. Record "
-        "both sides with --rounds 5, or use `vbench ab`.");
-    const Ratio cautious = ratio_of_few_rounds(
-        rounds, next,
-        std::hypot(unsteadiness(*evidence.base.front()), unsteadiness(*evidence.next)));
-    if (std::min(rounds.size(), next.size()) == 1) return cautious;
-    return std::min(cautious, ratio_of_recordings(rounds, next, alpha),
-                    [](const Ratio& a, const Ratio& b) { return a.high < b.high; });
   }
 
   [[nodiscard]] std::string repeat_command(const Judgement& judgement) const {
     Strings words = CaseId::parse(judgement.id).flags();
     words.insert(words.begin(), "vbench");
-    words.insert(words.end(),
-                 {"--rounds", std::to_string(std::max<std::size_t>(5, judgement.new_rounds))});
+    const std::size_t rounds = judgement.weighing ? judgement.weighing->new_rounds : 0;
+    words.insert(words.end(), {"--rounds", std::to_string(std::max<std::size_t>(5, rounds))});
     for (const char* name :
          {"plugin", "launcher", "seed", "samples", "max-time", "target-ci", "warmup"}) {
       if (next_.sweeps.empty() || !next_.sweeps.front().contains(name)) continue;
@@ -223,7 +189,7 @@ class Gate {
   std::unordered_map<std::string, History> histories_;
   Strings base_ids_;
   std::set<std::pair<const System*, const System*>> noted_systems_;
-  std::vector<Evidence> evidence_;
+  std::vector<Pending> pending_;
   Comparison comparison_;
 };
 
@@ -235,8 +201,7 @@ std::string name_of(Outcome outcome) {
       .at(static_cast<std::size_t>(outcome));
 }
 
-Comparison compare(const std::vector<Report>& bases, const Report& next,
-                   const GateOptions& options) {
+Comparison compare(std::span<const Report> bases, const Report& next, const GateOptions& options) {
   return Gate(bases, next, options).run();
 }
 

@@ -1,8 +1,9 @@
 // The regression gate: judges each case of a new report against earlier ones.
 #pragma once
 
-#include "report/model.hpp"
-#include "stats/ratio.hpp"
+#include <span>
+
+#include "analysis/evidence.hpp"
 
 namespace vbench {
 
@@ -24,11 +25,7 @@ struct Judgement {
   std::string metric;  // empty where the whole case is meant
   Outcome outcome = Outcome::unmeasured;
   std::string note = {};
-  std::optional<Ratio> ratio = {};
-  double base_seconds = 0;
-  double new_seconds = 0;
-  std::size_t base_rounds = 0;
-  std::size_t new_rounds = 0;
+  std::optional<Weighing> weighing = {};
   bool fails = false;
   std::string repeat = {};  // the command that measures a failed case again
 };
@@ -42,7 +39,6 @@ struct Comparison {
 };
 
 // `bases` is one report or a history. Throws UserError if they cannot be compared.
-Comparison compare(const std::vector<Report>& bases, const Report& next,
-                   const GateOptions& options);
+Comparison compare(std::span<const Report> bases, const Report& next, const GateOptions& options);
 
 }  // namespace vbench

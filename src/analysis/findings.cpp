@@ -9,10 +9,6 @@
 namespace vbench {
 namespace {
 
-std::string machine_of(const System& system) {
-  return fmt::format("{} ({})", system.cpu_model, plural(system.cpus, "CPU"));
-}
-
 // Of the nodes or GPUs that measured a case, the middle one stands for all.
 Results typical_results(const Results& all) {
   Results typical;
@@ -62,7 +58,7 @@ std::vector<Analysis> analyze(const Report& report) {
   });
   const auto machine = [&](const Result& result) {
     const System& system = report.system_of(result);
-    return repeated ? machine_of(system) + (system.gpus.empty() ? "" : system.gpus.front()) : "";
+    return repeated ? system.processor() + (system.gpus.empty() ? "" : system.gpus.front()) : "";
   };
   std::vector<Analysis> analyses;
   for (const auto& [name, results] : group_by(measured, machine))

@@ -41,7 +41,7 @@ class Inspection {
     for (const Result& result : report_.results) {
       const System& system = report_.system_of(result);
       Node& node = nodes_[system.node];
-      node.cpu = fmt::format("{} ({})", system.cpu_model, plural(system.cpus, "CPU"));
+      node.cpu = system.processor();
       if (system.gpus.size() > node.gpus.size()) node.gpus = system.gpus;
       node.results.push_back(&result);
       if (result.status > Status::skipped)

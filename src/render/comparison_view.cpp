@@ -24,10 +24,29 @@ std::string interval_of(const Ratio& ratio) {
              : "unbounded";
 }
 
+std::string noted_outcome(const Judgement& judgement) {
+  return name_of(judgement.outcome) + (judgement.note.empty() ? "" : ": " + judgement.note);
+}
+
 std::string describe(const Judgement& judgement) {
-  if (!judgement.ratio) return name_of(judgement.outcome) + ": " + judgement.note;
-  return fmt::format("{}: {:.3f} times the time ({})", name_of(judgement.outcome),
-                     judgement.ratio->value, interval_of(*judgement.ratio));
+  const auto& weighing = judgement.weighing;
+  if (!weighing) return noted_outcome(judgement);
+  return fmt::format("{}, {:.3f} times the time ({})", noted_outcome(judgement),
+                     weighing->ratio.value, interval_of(weighing->ratio));
+}
+
+Strings cells_of(const Judgement& judgement) {
+  const auto& weighing = judgement.weighing;
+  if (!weighing) return {judgement.id, "-", "-", "-", "-", "-", "-", "-", noted_outcome(judgement)};
+  return {judgement.id,
+          judgement.metric,
+          format_seconds(weighing->base_seconds),
+          format_seconds(weighing->new_seconds),
+          weighing->yardstick_ratio ? fmt::format("{:.3f}", *weighing->yardstick_ratio) : "-",
+          fmt::format("{:.3f}", weighing->ratio.value),
+          interval_of(weighing->ratio),
+          fmt::format("{}/{}", weighing->base_rounds, weighing->new_rounds),
+          noted_outcome(judgement)};
 }
 
 std::string xml(const std::string& text) {
@@ -63,6 +82,7 @@ void show_comparison(const Comparison& comparison, Document& document) {
                {"metric"},
                {"base", true},
                {"new", true},
+               {"yardstick", true},
                {"ratio", true},
                {"interval", true},
                {"rounds", true},
@@ -72,21 +92,21 @@ void show_comparison(const Comparison& comparison, Document& document) {
     const Tone tone = j->fails                        ? Tone::bad
                       : j->outcome == Outcome::faster ? Tone::good
                                                       : Tone::plain;
-    table.rows.push_back(
-        {j->ratio
-             ? Strings{j->id, j->metric, format_seconds(j->base_seconds),
-                       format_seconds(j->new_seconds), fmt::format("{:.3f}", j->ratio->value),
-                       interval_of(*j->ratio), fmt::format("{}/{}", j->base_rounds, j->new_rounds),
-                       name_of(j->outcome)}
-             : Strings{j->id, "-", "-", "-", "-", "-", "-", describe(*j)},
-         tone});
+    table.rows.push_back({cells_of(*j), tone});
     if (j->fails && (repeats.empty() || repeats.back() != j->repeat)) repeats.push_back(j->repeat);
   }
   document.table(table);
   if (shown.size() < comparison.judgements.size())
     document.paragraph(fmt::format("{} more rows are in --format json.",
                                    comparison.judgements.size() - shown.size()));
-  document.bullets(comparison.notes);
+  Strings notes = comparison.notes;
+  if (std::ranges::any_of(
+          shown, [](const Judgement* j) { return j->weighing && j->weighing->yardstick_ratio; })) {
+    notes.emplace_back(
+        "The yardstick is the same ratio for fixed work of vbench's own, so it shows how the "
+        "machine itself changed. A corrected ratio is divided by it.");
+  }
+  document.bullets(notes);
   if (!repeats.empty()) document.paragraph("To repeat each failure:");
   document.commands(repeats);
 }
@@ -94,22 +114,23 @@ void show_comparison(const Comparison& comparison, Document& document) {
 Json encode(const Comparison& comparison) {
   Json verdicts = Json::array();
   for (const Judgement& j : comparison.judgements) {
-    const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
-    const auto measured = [&](auto value) { return j.ratio ? Json(value) : Json(); };
-    const Ratio ratio = j.ratio.value_or(Ratio{});
+    const auto measured = [&](auto value) { return j.weighing ? Json(value) : Json(); };
+    const Weighing weighing = j.weighing.value_or(Weighing{});
     verdicts.push_back({{"id", j.id},
-                        {"metric", text(j.metric)},
+                        {"metric", text_or_null(j.metric)},
                         {"verdict", name_of(j.outcome)},
                         {"fails", j.fails},
-                        {"note", text(j.note)},
-                        {"ratio", measured(ratio.value)},
-                        {"ratio_low", measured(ratio.low)},
-                        {"ratio_high", measured(ratio.high)},
-                        {"base_seconds", measured(j.base_seconds)},
-                        {"new_seconds", measured(j.new_seconds)},
-                        {"base_rounds", measured(j.base_rounds)},
-                        {"new_rounds", measured(j.new_rounds)},
-                        {"repeat", text(j.repeat)}});
+                        {"note", text_or_null(j.note)},
+                        {"ratio", measured(weighing.ratio.value)},
+                        {"ratio_low", measured(weighing.ratio.low)},
+                        {"ratio_high", measured(weighing.ratio.high)},
+                        {"corrected", weighing.corrected},
+                        {"yardstick_ratio", or_null(weighing.yardstick_ratio)},
+                        {"base_seconds", measured(weighing.base_seconds)},
+                        {"new_seconds", measured(weighing.new_seconds)},
+                        {"base_rounds", measured(weighing.base_rounds)},
+                        {"new_rounds", measured(weighing.new_rounds)},
+                        {"repeat", text_or_null(j.repeat)}});
   }
   return {{"schema", "vbench-compare/1"},
           {"passed", !comparison.failed()},

@@ -52,29 +52,28 @@ void show_fleet(const FleetVerdict& verdict, const FleetRemedy& remedy, std::siz
 }
 
 std::string as_json(const FleetVerdict& verdict, const FleetRemedy& remedy) {
-  const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
   Json nodes = Json::array();
   for (const NodeStanding& node : verdict.nodes) {
     nodes.push_back({{"node", node.node},
-                     {"hardware", text(node.hardware)},
+                     {"hardware", text_or_null(node.hardware)},
                      {"cases", node.cases},
                      {"faults", node.faults},
                      {"worst_ratio", or_null(node.worst_ratio)},
-                     {"worst_case", text(node.worst_case)}});
+                     {"worst_case", text_or_null(node.worst_case)}});
   }
   Json faults = Json::array();
   for (const Fault& fault : verdict.faults) {
     faults.push_back({{"node", fault.node},
                       {"kind", fault.kind},
-                      {"id", text(fault.id)},
+                      {"id", text_or_null(fault.id)},
                       {"detail", fault.detail},
                       {"slowdown", or_null(fault.slowdown)}});
   }
   return dump({{"schema", "vbench-fleet/1"},
                {"passed", verdict.failed_nodes.empty()},
                {"failed_nodes", verdict.failed_nodes},
-               {"hostlist", text(remedy.hostlist)},
-               {"rerun", text(remedy.command)},
+               {"hostlist", text_or_null(remedy.hostlist)},
+               {"rerun", text_or_null(remedy.command)},
                {"nodes", nodes},
                {"faults", faults},
                {"notes", verdict.notes}},

@@ -38,6 +38,8 @@ void result_fields(R& r, Visit&& visit) {
   visit("fits_in", r.fits_in);
   visit("bytes", r.bytes);
   visit("flops", r.flops);
+  visit("yardstick", r.yardstick);
+  visit("yardstick_seconds", r.yardstick_seconds);
   visit("setup_seconds", r.setup_seconds);
   visit("bandwidth_gbs", r.bandwidth_gbs);
   visit("gflops", r.gflops);

@@ -11,8 +11,8 @@ namespace {
 std::string key_of(const std::string& system, const std::string& id) { return system + '\n' + id; }
 
 const Samples* round_of(const Result& result, Phase phase, std::size_t round) {
-  const auto& timing = result.timing(phase);
-  return timing && round < timing->rounds.size() ? &timing->rounds[round] : nullptr;
+  const auto& rounds = result.rounds_of(phase);
+  return round < rounds.size() ? &rounds[round] : nullptr;
 }
 
 // Two measurements never agree in every sample, so equal rounds are one round read twice.
@@ -34,7 +34,15 @@ void add_rounds(Result& known, const Result& other) {
   for (std::size_t round = 0; round < other.rounds(); ++round) {
     if (!has_round(known, other, round)) fresh.push_back(round);
   }
+  const bool keeps_yardstick = known.yardstick == other.yardstick &&
+                               known.yardstick_seconds.size() == before &&
+                               other.yardstick_seconds.size() == other.rounds();
   for (const std::size_t round : fresh) {
+    if (keeps_yardstick) {
+      known.yardstick_seconds.push_back(other.yardstick_seconds[round]);
+    } else {
+      known.drop_yardstick();
+    }
     for (const Phase phase : all_phases) {
       const Samples* samples = round_of(other, phase, round);
       if (samples != nullptr && known.timing(phase))

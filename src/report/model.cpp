@@ -33,9 +33,10 @@ std::optional<double> Result::time(Phase phase) const {
   return ok() && measured && measured->median > 0 ? std::optional(measured->median) : std::nullopt;
 }
 
-std::size_t Result::rounds() const {
-  const auto& measured = timing(main_phase());
-  return measured ? measured->rounds.size() : 0;
+const std::vector<Samples>& Result::rounds_of(Phase phase) const {
+  static const std::vector<Samples> none;
+  const auto& measured = timing(phase);
+  return measured ? measured->rounds : none;
 }
 
 std::uint64_t Result::bytes_of(Phase phase) const {
@@ -60,13 +61,18 @@ void Result::fail(Status failure, std::string why) {
   reason = std::move(why);
   verified = false;
   seconds = {};
+  drop_yardstick();
   setup_seconds.clear();
   bandwidth_gbs = gflops = percent_of_peak = std::nullopt;
 }
 
+std::string System::processor() const {
+  return fmt::format("{} ({})", cpu_model, plural(cpus, "CPU"));
+}
+
 std::string Report::hardware_of(const Result& result) const {
   const System& system = system_of(result);
-  if (!result.on_gpu()) return fmt::format("{} ({})", system.cpu_model, plural(system.cpus, "CPU"));
+  if (!result.on_gpu()) return system.processor();
   const auto index = result.device.value_or(0);
   return result.device_name.value_or(index < system.gpus.size() ? system.gpus[index]
                                                                 : "unknown GPU");

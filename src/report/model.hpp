@@ -31,6 +31,9 @@ inline std::string name_of(Phase phase) {
       static_cast<std::size_t>(phase));
 }
 
+inline constexpr std::string_view core_yardstick = "core";
+inline constexpr std::string_view memory_yardstick = "memory";
+
 // Fields that only pass through, those of later releases included, as the text of a JSON object.
 // Text takes a fraction of a tree's memory, which counts at 10,000 nodes.
 using OtherFields = std::string;
@@ -60,6 +63,8 @@ struct Result {
   Count batch, flops;
   std::map<std::string, std::uint64_t> bytes;
   std::array<std::optional<Timing>, all_phases.size()> seconds;
+  Text yardstick;
+  std::vector<Samples> yardstick_seconds;  // beside each sample of each round, or empty
   std::map<std::string, double> setup_seconds;
   std::optional<double> bandwidth_gbs, gflops, peak_gbs, percent_of_peak;
   Strings warnings;
@@ -80,11 +85,17 @@ struct Result {
   [[nodiscard]] Phase main_phase() const {
     return timing(Phase::compute) ? Phase::compute : Phase::total;
   }
-  [[nodiscard]] std::size_t rounds() const;
+  // Empty if the phase was not measured.
+  [[nodiscard]] const std::vector<Samples>& rounds_of(Phase phase) const;
+  [[nodiscard]] std::size_t rounds() const { return rounds_of(main_phase()).size(); }
   [[nodiscard]] std::uint64_t bytes_of(Phase phase) const;
 
   // Works out the medians, intervals and rates from the samples.
   void summarize();
+  void drop_yardstick() {
+    yardstick.reset();
+    yardstick_seconds.clear();
+  }
   void fail(Status failure, std::string why);
 };
 
@@ -94,6 +105,9 @@ struct System {
   unsigned cpus = 0;
   Strings gpus;
   std::string json;  // all of it
+
+  // The model and the count.
+  [[nodiscard]] std::string processor() const;
 };
 
 // Long flags without their dashes, and the values of each.

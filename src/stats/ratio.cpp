@@ -7,12 +7,8 @@
 namespace vbench {
 namespace {
 
-// Rounds of one recording share its minute of the machine's life. This share of their variance is
-// taken to be drift between recordings, which more rounds do not average away. With less, identical
-// builds on a shared machine failed too often.
-constexpr double drift_share = 0.35;
-// A twofold slowdown must clear it.
-constexpr double single_round_margin = 1.7;
+// The most that a machine is taken to drift. A twofold slowdown must clear it.
+constexpr double widest_drift = 1.7;
 // The prior precision of the effect in standard deviations. Small values decide large effects
 // early.
 constexpr double prior_precision = 0.25;
@@ -25,12 +21,12 @@ double size_of(const Samples& values) { return static_cast<double>(values.size()
 
 }  // namespace
 
-Ratio ratio_of_recordings(const Samples& base, const Samples& next, double alpha) {
+Ratio ratio_of_recordings(const Samples& base, const Samples& next, double drift, double alpha) {
   // A side with one round is taken to be as noisy as the other.
   const double base_variance = variance(base.size() > 1 ? base : next);
   const double next_variance = variance(next.size() > 1 ? next : base);
-  const double from_base = base_variance * (1 / size_of(base) + drift_share);
-  const double from_next = next_variance * (1 / size_of(next) + drift_share);
+  const double from_base = base_variance * (1 / size_of(base) + drift);
+  const double from_next = next_variance * (1 / size_of(next) + drift);
   const double total = from_base + from_next;
   const double difference = mean(next) - mean(base);
   if (total == 0) return around(difference, 0);
@@ -51,7 +47,7 @@ Ratio ratio_to_history(const Samples& history, const Samples& next, double alpha
 }
 
 Ratio ratio_of_few_rounds(const Samples& base, const Samples& next, double unsteadiness) {
-  return around(mean(next) - mean(base), std::hypot(std::log(single_round_margin), unsteadiness));
+  return around(mean(next) - mean(base), std::hypot(std::log(widest_drift), unsteadiness));
 }
 
 // Inverts the one-sample t statistic's Bayes factor under a normal prior on the effect. That factor
@@ -74,6 +70,22 @@ Verdict judge(const Ratio& ratio, double threshold) {
   if (ratio.value < 1 / limit && ratio.high < 1 / certain) return Verdict::faster;
   if (ratio.high <= limit && ratio.low >= 1 / limit) return Verdict::same;
   return Verdict::inconclusive;
+}
+
+Verdict judge_doubtfully(const Ratio& ratio, double yardstick, double threshold) {
+  const Verdict verdict = judge(ratio, threshold);
+  const bool shared =
+      (verdict == Verdict::slower && yardstick > 1 && ratio.value < widest_drift) ||
+      (verdict == Verdict::faster && yardstick < 1 && 1 / ratio.value < widest_drift);
+  const Ratio rest{ratio.value / yardstick, ratio.low / yardstick, ratio.high / yardstick};
+  return shared && judge(rest, threshold) != verdict ? Verdict::inconclusive : verdict;
+}
+
+Verdict judge_corrected(const Ratio& corrected, double plain, double threshold) {
+  const Verdict verdict = judge(corrected, threshold);
+  const bool agrees = (verdict == Verdict::slower && plain > 1 + threshold) ||
+                      (verdict == Verdict::faster && 1 / plain > 1 + threshold);
+  return agrees ? verdict : Verdict::inconclusive;
 }
 
 }  // namespace vbench

@@ -14,8 +14,15 @@ struct Ratio {
 
 enum class Verdict { faster, same, slower, inconclusive };
 
+// Rounds of one recording share its minute of the machine's life. This share of their variance is
+// taken to be drift between recordings, which more rounds do not average away. With less, identical
+// builds on a shared machine failed too often.
+inline constexpr double drift_of_times = 0.35;
+// The same for times over the yardstick's, which has taken most of the drift out.
+inline constexpr double drift_over_yardstick = 0.1;
+
 // Rounds of two separate recordings, at least one of which has several.
-Ratio ratio_of_recordings(const Samples& base, const Samples& next, double alpha);
+Ratio ratio_of_recordings(const Samples& base, const Samples& next, double drift, double alpha);
 // `history` holds one value for each earlier recording.
 Ratio ratio_to_history(const Samples& history, const Samples& next, double alpha);
 // With hardly any repeats the noise between processes is unknown, so a wide margin stands in.
@@ -27,5 +34,12 @@ Ratio ratio_of_pairs(const Samples& differences, double alpha);
 
 // `threshold` is a fraction: 0.05 for 5%.
 Verdict judge(const Ratio& ratio, double threshold);
+// The machine's own change, `yardstick`, counts against a verdict and never for one. A change too
+// large for drift stands anyway.
+Verdict judge_doubtfully(const Ratio& ratio, double yardstick, double threshold);
+// `corrected` has the machine's change taken out. It can only confirm a `plain` ratio that is past
+// the threshold, so a time that did not rise never fails, and one that did is never called the
+// same.
+Verdict judge_corrected(const Ratio& corrected, double plain, double threshold);
 
 }  // namespace vbench

@@ -46,6 +46,12 @@ double median(Samples values) {
   return (nth(values, (values.size() - 1) / 2) + upper) / 2;
 }
 
+double trimmed_mean(Samples values) {
+  std::ranges::sort(values);
+  const auto cut = std::ssize(values) / 5;
+  return mean({values.begin() + cut, values.end() - cut});
+}
+
 double median_absolute_deviation(const Samples& values) {
   const double centre = median(values);
   Samples deviations;

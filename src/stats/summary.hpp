@@ -17,6 +17,8 @@ double mean(const Samples& values);
 // With Bessel's correction; zero for a single value.
 double variance(const Samples& values);
 double median(Samples values);
+// Without the lowest and the highest fifth.
+double trimmed_mean(Samples values);
 // Scaled to estimate the standard deviation of normal data.
 double median_absolute_deviation(const Samples& values);
 // The distribution-free 95% interval. Under six values it is their whole range.

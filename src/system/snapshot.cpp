@@ -103,8 +103,6 @@ double load_average() {
   return load;
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 }  // namespace
 
 std::string node_name() { return environment_text("SLURMD_NODENAME").value_or(kernel().nodename); }

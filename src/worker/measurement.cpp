@@ -21,8 +21,9 @@ std::uint64_t reusable_memory() {
 }
 
 // One rank's refusal must stop all of them.
-bool prepare_together(Plugin& plugin, Team& team, const Case& c, Result& result) {
-  std::string refusal = memory_shortage(plugin.host_bytes(c), reusable_memory(), team);
+bool prepare_together(Plugin& plugin, Team& team, const Case& c, std::uint64_t reusable,
+                      Result& result) {
+  std::string refusal = memory_shortage(plugin.host_bytes(c), reusable, team);
   std::string lack;
   if (refusal.empty()) {
     try {
@@ -45,12 +46,17 @@ Samples column(const Series& series, Field field) {
   return values;
 }
 
+template <class Field>
+Samples kept_samples(const Series& series, Field field) {
+  Samples kept = thinned(column(series, field), max_kept_samples);
+  // Digits past a picosecond are noise that would double the file.
+  for (double& value : kept) value = std::round(value * 1e12) / 1e12;
+  return kept;
+}
+
 void record_times(const Series& series, const Execution& execution, Result& result) {
   const auto keep = [&](Phase phase, auto field) {
-    Samples kept = thinned(column(series, field), max_kept_samples);
-    // Digits past a picosecond are noise that would double the file.
-    for (double& value : kept) value = std::round(value * 1e12) / 1e12;
-    result.timing(phase).emplace().rounds = {std::move(kept)};
+    result.timing(phase).emplace().rounds = {kept_samples(series, field)};
   };
   keep(Phase::total, &Sample::total);
   if (execution.phases == VBENCH_OVERLAPPED) return;
@@ -135,18 +141,25 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
   result.warnings = placement.warnings;
   if (spec.reads("ranks")) result.ranks = c.ranks;
   if (spec.reads("threads")) result.threads = c.threads;
-  if (!prepare_together(plugin, team, c, result)) return result;
+  // In this order, the check of memory allows for the yardstick.
+  const std::uint64_t reusable = reusable_memory();
+  const auto yardstick = Yardstick::make(spec, placement);
+  if (!prepare_together(plugin, team, c, reusable, result)) return result;
 
   const auto verifier = Verifier::make(plugin, team, c, sampling.seed);
   Json other = Json::object();
   try {
-    const Series series = take_samples(plugin, team, *verifier, c, sampling);
+    const Series series = take_samples(plugin, team, *verifier, c, sampling, yardstick.get());
     const Execution execution = plugin.observe();
     Json details = plugin.take_notes();
     result.verified = true;
     result.batch = series.batch;
     result.setup_seconds["tune"] = series.tuning_seconds;
     record_times(series, execution, result);
+    if (yardstick && execution.on_gpu == 0) {
+      result.yardstick = yardstick->name();
+      result.yardstick_seconds = {kept_samples(series, &Sample::yardstick)};
+    }
     record_work(c, series, execution, result);
     record_execution(spec, placement, execution, result);
     record_notes(details, result);

@@ -20,13 +20,15 @@ constexpr double slow_warmup_seconds = 0.5;
 
 class Sampler {
  public:
-  Sampler(Plugin& plugin, Team& team, Verifier& verifier, const Case& c, const Sampling& sampling)
+  Sampler(Plugin& plugin, Team& team, Verifier& verifier, const Case& c, const Sampling& sampling,
+          Yardstick* yardstick)
       : plugin_(plugin),
         team_(team),
         verifier_(verifier),
         op_(info(c.op)),
         cold_(c.cold_cache),
         sampling_(sampling),
+        yardstick_(yardstick),
         execution_(plugin.observe()) {
     plugin.take_notes();
   }
@@ -68,6 +70,7 @@ class Sampler {
     mine.total = total.seconds() - flushing;
     if (batch > 1) mine.compute = plugin_.step(VBENCH_COMPUTE, batch) / static_cast<double>(batch);
     mine.own_compute = mine.compute;
+    if (yardstick_ != nullptr) mine.yardstick = host_seconds([&] { yardstick_->work(); });
     mine.cost = cost.seconds();
     for (const Sample& other : team_.gather(mine)) {
       for (const auto field :
@@ -139,6 +142,7 @@ class Sampler {
   const OpInfo& op_;
   bool cold_;
   const Sampling& sampling_;
+  Yardstick* yardstick_;
   Execution execution_;
   Series series_;
   double spent_ = 0;
@@ -148,8 +152,8 @@ class Sampler {
 }  // namespace
 
 Series take_samples(Plugin& plugin, Team& team, Verifier& verifier, const Case& c,
-                    const Sampling& sampling) {
-  return Sampler(plugin, team, verifier, c, sampling).run();
+                    const Sampling& sampling, Yardstick* yardstick) {
+  return Sampler(plugin, team, verifier, c, sampling, yardstick).run();
 }
 
 }  // namespace vbench

@@ -3,6 +3,7 @@
 
 #include "plan/settings.hpp"
 #include "worker/verifier.hpp"
+#include "worker/yardstick.hpp"
 
 namespace vbench {
 
@@ -14,6 +15,7 @@ struct Sample {
   double total = 0;
   double cost = 0;         // all that taking it took
   double own_compute = 0;  // this rank's
+  double yardstick = 0;
 };
 
 struct Series {
@@ -24,8 +26,8 @@ struct Series {
   double tuning_seconds = 0;
 };
 
-// Throws WrongResult unless the output verified.
+// Throws WrongResult unless the output verified. `yardstick` may be null.
 Series take_samples(Plugin& plugin, Team& team, Verifier& verifier, const Case& c,
-                    const Sampling& sampling);
+                    const Sampling& sampling, Yardstick* yardstick);
 
 }  // namespace vbench

@@ -128,9 +128,9 @@ TEST(GateSimulation, PairsCatchTenPercent) {
 TEST(GateSimulation, SeparateRecordingsRarelyFail) {
   Machine machine;
   const auto five = [&](double noise) {
-    return judge(
-        ratio_of_recordings(machine.recording(5, noise), machine.recording(5, noise), 0.05 / 3),
-        threshold);
+    return judge(ratio_of_recordings(machine.recording(5, noise), machine.recording(5, noise),
+                                     drift_of_times, 0.05 / 3),
+                 threshold);
   };
   const auto one = [&](double noise) {
     return judge(
@@ -145,7 +145,8 @@ TEST(GateSimulation, FiveRoundsCatchAQuarter) {
   Machine machine;
   const auto caught = [&] {
     return judge(ratio_of_recordings(machine.recording(5, memory_noise),
-                                     machine.recording(5, memory_noise, 1.25), 0.05 / 3),
+                                     machine.recording(5, memory_noise, 1.25), drift_of_times,
+                                     0.05 / 3),
                  threshold) == Verdict::slower;
   };
   EXPECT_GE(times_in(2000, caught), 1800);
