@@ -31,6 +31,7 @@ class Generator:
             self.timing([round(rng.gauss(1e-3, 1e-5), 12) for _ in range(SAMPLES)])
             for _ in range(997)
         ]
+        self.yardstick = [[round(rng.gauss(2e-6, 1e-7), 9) for _ in range(SAMPLES)]]
         self.used = 0
 
     @staticmethod
@@ -45,7 +46,14 @@ class Generator:
         (system,), (result,) = self.real["systems"].values(), self.real["results"]
         seconds = dict.fromkeys(result["seconds"], "TIMING")
         results = [
-            {**result, "id": f"serial/add/f64/n={n}", "n": n, "system": node, "seconds": seconds}
+            {
+                **result,
+                "id": f"serial/add/f64/n={n}",
+                "n": n,
+                "system": node,
+                "seconds": seconds,
+                "yardstick_seconds": self.yardstick,
+            }
             for n in range(1, cases + 1)
         ]
         first, *rest = json.dumps(

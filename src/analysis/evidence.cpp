@@ -1,6 +1,7 @@
 #include "analysis/evidence.hpp"
 
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace vbench {
@@ -72,6 +73,20 @@ Samples logs_over_yardstick(const Result& result, Phase phase) {
   return logs;
 }
 
+// The most of the yardstick's change that the case can have followed. One that stayed steady while
+// the yardstick swung does not depend on what moved it.
+double sensitivity(const Logs& times, const Logs& relative) {
+  const auto yardstick_variance = [](Samples logs, const Samples& over_yardstick) {
+    std::ranges::transform(logs, over_yardstick, logs.begin(), std::minus{});
+    return variance(logs);
+  };
+  constexpr double allowance = 2;  // a few rounds give only a rough spread
+  const double own = allowance * std::sqrt(variance(times.base) + variance(times.next));
+  const double swing = std::sqrt(yardstick_variance(times.base, relative.base) +
+                                 yardstick_variance(times.next, relative.next));
+  return own < swing ? own / swing : 1;
+}
+
 }  // namespace
 
 std::optional<Weighing> weigh(const Evidence& evidence, double threshold, double alpha) {
@@ -103,7 +118,8 @@ std::optional<Weighing> weigh(const Evidence& evidence, double threshold, double
   weighing.yardstick_ratio = weighing.ratio.value / corrected.value;
   // Pairs cancel drift and a history measures it, so only two recordings are in doubt.
   if (!evidence.paired && !times.is_history()) {
-    const Verdict verdict = judge_doubtfully(weighing.ratio, *weighing.yardstick_ratio, threshold);
+    const double machine = std::pow(*weighing.yardstick_ratio, sensitivity(times, relative));
+    const Verdict verdict = judge_doubtfully(weighing.ratio, machine, threshold);
     weighing.doubted = std::exchange(weighing.verdict, verdict) != verdict;
   }
   if (!can_correct || weighing.verdict != Verdict::inconclusive) return weighing;

@@ -58,7 +58,7 @@ class Inspection {
       referenced += reference != references.end() ? 1 : 0;
       for (const Result* result : group) {
         check_floors(*result);
-        if (reference != references.end()) check_reference(*result, reference->second);
+        if (reference != references.end()) check_reference(*result, *reference->second);
       }
     }
     if (alone > 0)
@@ -144,25 +144,26 @@ class Inspection {
     }
   }
 
-  [[nodiscard]] std::map<std::string, Results> reference_results() const {
-    std::map<std::string, Results> references;
-    if (options_.reference == nullptr) return references;
+  // One typical result stands for a reference that is itself a fleet.
+  [[nodiscard]] std::map<std::string, const Result*> reference_results() const {
+    if (options_.reference == nullptr) return {};
+    std::map<std::string, Results> groups;
     for (const Result& result : options_.reference->results) {
-      if (result.ok()) references[peer_key(*options_.reference, result)].push_back(&result);
+      if (result.ok()) groups[peer_key(*options_.reference, result)].push_back(&result);
     }
-    // One typical result stands for a reference that is itself a fleet.
-    for (auto& [key, results] : references) {
+    std::map<std::string, const Result*> references;
+    for (auto& [key, results] : groups) {
       std::ranges::sort(results, {},
                         [](const Result* result) { return result->time(result->main_phase()); });
-      results = {results[results.size() / 2]};
+      references[key] = results[results.size() / 2];
     }
     return references;
   }
 
-  void check_reference(const Result& result, const Results& reference) {
+  void check_reference(const Result& result, const Result& reference) {
     for (const Phase phase : judged_phases(result)) {
       const auto time = result.time(phase);
-      const auto expected = reference.front()->time(phase);
+      const auto expected = reference.time(phase);
       if (time && expected && *time > *expected * (1 + options_.threshold)) {
         flag(result, "below reference",
              fmt::format("{} takes {}, against {} in the reference", name_of(phase),

@@ -187,6 +187,9 @@ Value value_at(const Json& object, const std::string& path, Value fallback) {
 Json encode(const Result& result) {
   Json object = object_of(result.other);
   result_fields(result, Writer{object});
+  if (!result.yardstick && result.yardstick_seconds.empty()) {
+    for (const char* name : {"yardstick", "yardstick_seconds"}) object.erase(name);
+  }
   Json& seconds = object["seconds"];
   if (!result.ok()) return object;
   for (const Phase phase : all_phases) {

@@ -72,12 +72,11 @@ Verdict judge(const Ratio& ratio, double threshold) {
   return Verdict::inconclusive;
 }
 
-Verdict judge_doubtfully(const Ratio& ratio, double yardstick, double threshold) {
+Verdict judge_doubtfully(const Ratio& ratio, double machine, double threshold) {
   const Verdict verdict = judge(ratio, threshold);
-  const bool shared =
-      (verdict == Verdict::slower && yardstick > 1 && ratio.value < widest_drift) ||
-      (verdict == Verdict::faster && yardstick < 1 && 1 / ratio.value < widest_drift);
-  const Ratio rest{ratio.value / yardstick, ratio.low / yardstick, ratio.high / yardstick};
+  const bool shared = (verdict == Verdict::slower && machine > 1 && ratio.value < widest_drift) ||
+                      (verdict == Verdict::faster && machine < 1 && 1 / ratio.value < widest_drift);
+  const Ratio rest{ratio.value / machine, ratio.low / machine, ratio.high / machine};
   return shared && judge(rest, threshold) != verdict ? Verdict::inconclusive : verdict;
 }
 

@@ -34,9 +34,9 @@ Ratio ratio_of_pairs(const Samples& differences, double alpha);
 
 // `threshold` is a fraction: 0.05 for 5%.
 Verdict judge(const Ratio& ratio, double threshold);
-// The machine's own change, `yardstick`, counts against a verdict and never for one. A change too
+// The machine's own change, `machine`, counts against a verdict and never for one. A change too
 // large for drift stands anyway.
-Verdict judge_doubtfully(const Ratio& ratio, double yardstick, double threshold);
+Verdict judge_doubtfully(const Ratio& ratio, double machine, double threshold);
 // `corrected` has the machine's change taken out. It can only confirm a `plain` ratio that is past
 // the threshold, so a time that did not rise never fails, and one that did is never called the
 // same.

@@ -78,6 +78,10 @@ def result(case, compute, upload=0.0, download=0.0, node="n1", **fields):
     }
 
 
+def beside_yardstick(entry, name, rounds):
+    return {**entry, "yardstick": name, "yardstick_seconds": timing(rounds, 0)["samples"]}
+
+
 def failed(case, status, node="n1"):
     return result(
         case,

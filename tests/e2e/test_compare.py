@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from generated import failed, result, system, write
+from generated import beside_yardstick, failed, result, system, write
 from support import plugin
 
 CASE = "serial/add/f64/n=1000"
@@ -49,6 +49,70 @@ def test_verdicts(vbench, rounds, factor, verdict, code, strict_code):
     assert ("--rounds 5, or use" in vbench("compare base.json new.json", code=code).stdout) == (
         len(rounds) < 3
     )
+
+
+def gauged(yardstick, rounds, build=1.0, machine=1.0):
+    entry = result(CASE, times(rounds, build * machine))
+    return [beside_yardstick(entry, yardstick, times(rounds, machine))]
+
+
+@pytest.mark.parametrize(
+    ("yardstick", "rounds", "build", "machine", "verdict", "ratio", "note"),
+    [
+        ("memory", NOISY, 1.2, 1.1, "slower", 1.2, "corrected for the machine"),
+        ("memory", NOISY, 0.8, 0.9, "faster", 0.8, "corrected for the machine"),
+        ("memory", NOISY, 1.2, 0.85, "inconclusive", 1.02, None),
+        ("memory", NOISY, 1.0, 1.2, "inconclusive", 1.2, None),
+        ("core", NOISY, 1.2, 1.0, "inconclusive", 1.2, None),
+        ("memory", STEADY, 1.0, 1.3, "inconclusive", 1.3, "the machine changed too"),
+        ("core", STEADY, 1.0, 1.3, "inconclusive", 1.3, "the machine changed too"),
+        ("core", STEADY, 1.0, 0.7, "inconclusive", 0.7, "the machine changed too"),
+        ("core", STEADY, 1.2, 1.1, "slower", 1.32, None),
+        ("core", STEADY, 1.0, 2.0, "slower", 2.0, None),
+        ("core", [1.0], 1.0, 2.0, "slower", 2.0, None),
+    ],
+)
+def test_the_yardstick_tells_the_build_from_the_machine(
+    vbench, yardstick, rounds, build, machine, verdict, ratio, note
+):
+    sides = gauged(yardstick, rounds), gauged(yardstick, rounds, build, machine)
+    code = int(verdict == "slower")
+    (judged,) = verdicts(vbench, *sides, code=code)
+    assert (judged["verdict"], judged["note"]) == (verdict, note)
+    assert (judged["ratio"], judged["yardstick_ratio"]) == pytest.approx((ratio, machine))
+    assert judged["new_seconds"] / judged["base_seconds"] == pytest.approx(build * machine)
+    assert judged["corrected"] == (note == "corrected for the machine")
+    assert (note or verdict) in vbench("compare base.json new.json", code=code).stdout
+
+
+def test_a_case_that_ignores_the_yardsticks_swings_is_not_excused_by_them(vbench):
+    base = beside_yardstick(result(CASE, STEADY), "core", NOISY)
+    new = beside_yardstick(result(CASE, times(STEADY, 1.2)), "core", times(NOISY, 1.3))
+    assert verdicts(vbench, [base], [new], code=1)[0]["verdict"] == "slower"
+
+
+@pytest.mark.parametrize(
+    "spoiled",
+    [
+        {"yardstick": "core"},
+        {"yardstick": None, "yardstick_seconds": None},
+        {"yardstick_seconds": [[1.0]] * 5},
+        {"yardstick_seconds": [[0.0] * 3] * 5},
+    ],
+)
+def test_a_yardstick_that_does_not_match_is_left_out(vbench, spoiled):
+    (new,) = gauged("memory", STEADY, machine=1.3)
+    (judged,) = verdicts(vbench, gauged("memory", STEADY), [{**new, **spoiled}], code=1)
+    assert judged["yardstick_ratio"] is None
+
+
+def test_a_slower_machine_fails_against_a_history_or_other_hardware(vbench):
+    for day, time in enumerate(STEADY):
+        write(f"history/{day}.json", gauged("memory", STEADY, machine=time))
+    slower = gauged("memory", STEADY, machine=1.3)
+    verdicts(vbench, "history", slower, code=1)
+    write("other.json", slower, [system("n1", "Other CPU")])
+    verdicts(vbench, "history/0.json", "other.json", "--any-hardware", code=1)
 
 
 def test_compute_and_transfer_are_judged_apart(vbench):

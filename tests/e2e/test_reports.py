@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from generated import failed, result, write
+from generated import beside_yardstick, failed, result, write
 from support import SOURCE, shell
 
 CASE = "serial/add/f64/n=1000"
@@ -19,7 +19,7 @@ COMPARE_PY = Path("/usr/share/benchmark/compare.py")
 
 @pytest.mark.parametrize(
     "path",
-    [*FIXTURES, *sorted((SOURCE / "results/reference").glob("*.json"))],
+    sorted([*SOURCE.glob("tests/fixtures/*.json"), *SOURCE.glob("results/reference/*.json")]),
     ids=lambda path: path.name,
 )
 def test_a_stored_report_opens_whole(vbench, path):
@@ -161,6 +161,17 @@ def test_merge_keeps_systems_and_adds_rounds_once(vbench):
         for r in merged["results"]
     ] == [(2, 2.0), (1, 5.0)]
     assert "--force" in vbench.error("merge in -o all.json")
+
+
+def test_merge_keeps_a_yardstick_only_if_every_round_has_it(vbench):
+    first, second, other = (
+        write(f"{time}.json", [beside_yardstick(result(CASE, time), name, time / 2)])
+        for time, name in ((2.0, "core"), (4.0, "core"), (6.0, "memory"))
+    )
+    (merged,) = vbench.results("merge", first, second, first)
+    assert merged["yardstick_seconds"] == [[1.0] * 3, [2.0] * 3]
+    for last in (other, write("none.json", [result(CASE, 8.0)])):
+        assert "yardstick" not in vbench.results("merge", first, last)[0]
 
 
 def test_merge_never_hides_a_wrong_result(vbench):

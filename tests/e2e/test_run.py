@@ -191,6 +191,15 @@ def test_a_sweep_file_reads_the_same_however_it_was_saved(vbench, text):
     ]
 
 
+def test_each_cpu_sample_has_a_yardstick(vbench):
+    small, large = vbench.results(
+        "--backend serial --n 100,2^21 --cache cold --samples 3 --rounds 2"
+    )
+    assert (small["yardstick"], large["yardstick"]) == ("core", "memory")
+    for each in (small, large):
+        assert [sum(time > 0 for time in round_) for round_ in each["yardstick_seconds"]] == [3, 3]
+
+
 def test_a_sweep_file_may_be_a_pipe(vbench):
     process = vbench.start("--config /dev/stdin --dry-run", stdin=subprocess.PIPE)
     assert process.communicate(SWEEP)[0].split() == PLANNED

@@ -1,0 +1,150 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "analysis/evidence.hpp"
+
+namespace vbench {
+namespace {
+
+constexpr double threshold = 0.05;
+constexpr double cases = 3;
+
+// Standard deviations of the logarithm of a round's time.
+struct Noise {
+  double drift;  // of the machine, between recordings
+  double swing;  // of the machine, between rounds
+  double own;    // between processes, which no yardstick follows
+  std::string_view yardstick;
+  double yardstick_gain = 1;
+};
+
+// A shared machine whose recordings have no yardstick.
+constexpr Noise plain_memory{0.018, 0, 0.036, ""};
+constexpr Noise plain_cache{0.075, 0, 0.15, ""};
+// One whose neighbours stay for longer than a recording.
+constexpr Noise drifting_memory{0.065, 0.05, 0.025, memory_yardstick};
+constexpr Noise drifting_cache{0.1, 0.05, 0.02, core_yardstick, 2};
+
+class Machine {
+ public:
+  Verdict compare(const Noise& noise, std::size_t rounds, double slowdown = 1) {
+    const Result base = recording(noise, rounds, 1);
+    const Result next = recording(noise, rounds, slowdown);
+    return verdict({Phase::compute, {&base}, &next, false, true}, 0.05);
+  }
+
+  // Looks again and again, as `ab` does.
+  Verdict duel(const Noise& noise, std::size_t most_pairs, double slowdown = 1) {
+    Result base;
+    Result next;
+    Verdict found = Verdict::inconclusive;
+    while (base.rounds() < most_pairs && found == Verdict::inconclusive) {
+      const double drift = noise.drift * normal_(random_);
+      add_round(base, noise, drift, 1);
+      add_round(next, noise, drift, slowdown);
+      found = verdict({Phase::compute, {&base}, &next, true, true}, 0.01);
+    }
+    return found;
+  }
+
+ private:
+  static Verdict verdict(const Evidence& evidence, double alpha) {
+    return weigh(evidence, threshold, alpha / cases).value_or(Weighing{}).verdict;
+  }
+
+  // Now and then, a round is far slower.
+  void add_round(Result& result, const Noise& noise, double drift, double slowdown) {
+    const double machine = drift + noise.swing * normal_(random_);
+    const double stumble = random_() % 50 == 0 ? 3 : 0;
+    const double own = noise.own * (normal_(random_) + stumble);
+    auto& timing = result.timing(Phase::compute);
+    if (!timing) timing.emplace();
+    timing->rounds.push_back({slowdown * std::exp(machine + own)});
+    if (noise.yardstick.empty()) return;
+    result.yardstick = noise.yardstick;
+    result.yardstick_seconds.push_back({std::exp(noise.yardstick_gain * machine)});
+  }
+
+  Result recording(const Noise& noise, std::size_t rounds, double slowdown) {
+    const double drift = noise.drift * normal_(random_);
+    Result result;
+    while (result.rounds() < rounds) add_round(result, noise, drift, slowdown);
+    return result;
+  }
+
+  std::mt19937_64 random_{1};
+  std::normal_distribution<double> normal_;
+};
+
+template <class Gate>
+double percent_failed(int trials, const std::vector<Noise>& noises, Gate gate) {
+  const auto fails = [&](const Noise& noise) { return gate(noise) == Verdict::slower; };
+  int count = 0;
+  for (int i = 0; i < trials; ++i) count += std::ranges::any_of(noises, fails) ? 1 : 0;
+  return 100.0 * count / trials;
+}
+
+// A trial gates one case in memory and two in cache.
+class GateSimulation : public testing::TestWithParam<std::pair<Noise, Noise>> {
+ protected:
+  Machine machine_;
+  std::vector<Noise> in_memory_{GetParam().first};
+  std::vector<Noise> all_{GetParam().first, GetParam().second, GetParam().second};
+};
+
+}  // namespace
+
+TEST_P(GateSimulation, PairsOfIdenticalBuildsFailUnderOnceInAHundred) {
+  EXPECT_LT(percent_failed(500, all_, [&](const Noise& noise) { return machine_.duel(noise, 60); }),
+            1);
+}
+
+TEST_P(GateSimulation, PairsCatchTenPercent) {
+  EXPECT_GE(percent_failed(1000, in_memory_,
+                           [&](const Noise& noise) { return machine_.duel(noise, 60, 1.1); }),
+            95);
+}
+
+TEST_P(GateSimulation, SeparateRecordingsRarelyFail) {
+  for (const std::size_t rounds : {1U, 5U}) {
+    EXPECT_LE(percent_failed(2000, all_,
+                             [&](const Noise& noise) { return machine_.compare(noise, rounds); }),
+              5);
+  }
+}
+
+TEST_P(GateSimulation, FiveRoundsCatchAQuarter) {
+  EXPECT_GE(percent_failed(2000, in_memory_,
+                           [&](const Noise& noise) { return machine_.compare(noise, 5, 1.25); }),
+            90);
+}
+
+INSTANTIATE_TEST_SUITE_P(Machines, GateSimulation,
+                         testing::Values(std::pair(plain_memory, plain_cache),
+                                         std::pair(drifting_memory, drifting_cache)),
+                         [](const auto& each) { return each.index == 0 ? "Plain" : "Drifting"; });
+
+TEST(Yardstick, ADriftingMachineMissesBothTargetsWithoutIt) {
+  Machine machine;
+  const auto five_rounds = [&](double slowdown) {
+    return [&machine, slowdown](Noise noise) {
+      noise.yardstick = "";
+      return machine.compare(noise, 5, slowdown);
+    };
+  };
+  EXPECT_GT(percent_failed(2000, {drifting_memory, drifting_cache, drifting_cache}, five_rounds(1)),
+            5);
+  EXPECT_LT(percent_failed(2000, {drifting_memory}, five_rounds(1.25)), 90);
+}
+
+TEST(Judge, NeedsBothAnEffectAndCertainty) {
+  EXPECT_EQ(judge({1.10, 1.06, 1.14}, threshold), Verdict::slower);
+  EXPECT_EQ(judge({1.10, 1.01, 1.20}, threshold), Verdict::inconclusive);
+  EXPECT_EQ(judge({1.04, 1.039, 1.041}, threshold), Verdict::same);
+  EXPECT_EQ(judge({0.5, 0.4, 0.6}, threshold), Verdict::faster);
+  EXPECT_EQ(judge(ratio_of_few_rounds({0}, {std::log(2)}, 0.02), threshold), Verdict::slower);
+}
+
+}  // namespace vbench
