@@ -70,9 +70,11 @@ class MemoryYardstick final : public Yardstick {
 }  // namespace
 
 std::unique_ptr<Yardstick> Yardstick::make(const CaseSpec& spec, const Placement& placement) {
-  if (spec.reads("device") || placement.c.ranks > 1) return nullptr;
-  if (placement.fits_in == "memory" && placement.c.held_bytes() >= MemoryYardstick::bytes)
-    return std::make_unique<MemoryYardstick>(placement.c);
+  const Case& c = placement.c;
+  if (spec.reads("device") || c.ranks > 1) return nullptr;
+  // A team of threads that idles for that long starts its next sample several percent slower.
+  if (c.threads == 1 && placement.fits_in == "memory" && c.held_bytes() >= MemoryYardstick::bytes)
+    return std::make_unique<MemoryYardstick>(c);
   return std::make_unique<CoreYardstick>();
 }
 

@@ -200,6 +200,12 @@ def test_each_cpu_sample_has_a_yardstick(vbench):
         assert [sum(time > 0 for time in round_) for round_ in each["yardstick_seconds"]] == [3, 3]
 
 
+@needs_backend("openmp")
+def test_a_team_of_threads_never_waits_for_the_long_yardstick(vbench):
+    results = vbench.results("--backend openmp --threads 1,2 --n 2^21 --cache cold --samples 1")
+    assert [each["yardstick"] for each in results] == ["memory", "core"]
+
+
 def test_a_sweep_file_may_be_a_pipe(vbench):
     process = vbench.start("--config /dev/stdin --dry-run", stdin=subprocess.PIPE)
     assert process.communicate(SWEEP)[0].split() == PLANNED
