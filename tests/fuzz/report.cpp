@@ -28,7 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::optional<Comparison> comparison;
   try {
     report = parse_report(in);
-    comparison = compare({report}, report, {});
+    comparison = compare({&report, 1}, report, {});
   } catch (const UserError&) {
     if (report.results.empty()) return 0;
   }
