@@ -49,16 +49,32 @@ class Machine {
     return found;
   }
 
+  // The paired rule alone, which is cheap enough for far more looks.
+  Verdict long_duel(const Noise& noise, std::size_t most_pairs) {
+    Samples differences;
+    Verdict found = Verdict::inconclusive;
+    while (differences.size() < most_pairs && found == Verdict::inconclusive) {
+      const double base = own_noise(noise);
+      differences.push_back(own_noise(noise) - base);
+      found = judge(ratio_of_pairs(differences, 0.01 / cases), threshold);
+    }
+    return found;
+  }
+
  private:
   static Verdict verdict(const Evidence& evidence, double alpha) {
     return weigh(evidence, threshold, alpha / cases).value_or(Weighing{}).verdict;
   }
 
   // Now and then, a round is far slower.
+  double own_noise(const Noise& noise) {
+    const double stumble = random_() % 50 == 0 ? 3 : 0;
+    return noise.own * (normal_(random_) + stumble);
+  }
+
   void add_round(Result& result, const Noise& noise, double drift, double slowdown) {
     const double machine = drift + noise.swing * normal_(random_);
-    const double stumble = random_() % 50 == 0 ? 3 : 0;
-    const double own = noise.own * (normal_(random_) + stumble);
+    const double own = own_noise(noise);
     auto& timing = result.timing(Phase::compute);
     if (!timing) timing.emplace();
     timing->rounds.push_back({slowdown * std::exp(machine + own)});
@@ -125,6 +141,13 @@ INSTANTIATE_TEST_SUITE_P(Machines, GateSimulation,
                          testing::Values(std::pair(plain_memory, plain_cache),
                                          std::pair(drifting_memory, drifting_cache)),
                          [](const auto& each) { return each.index == 0 ? "Plain" : "Drifting"; });
+
+TEST(PairedRule, IdenticalBuildsFailUnderOnceInAHundredHoweverLongTheyAreWatched) {
+  Machine machine;
+  EXPECT_LT(percent_failed(1000, {plain_memory, plain_cache, plain_cache},
+                           [&](const Noise& noise) { return machine.long_duel(noise, 150); }),
+            1);
+}
 
 TEST(Yardstick, ADriftingMachineMissesBothTargetsWithoutIt) {
   Machine machine;
