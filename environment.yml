@@ -18,4 +18,5 @@ dependencies:
   - libxml2-devel # hwloc's pkg-config file names it
   - nlohmann_json
   - openmpi
+  - simdjson
   - tomlplusplus

@@ -10,12 +10,14 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness import cost_of
 
 CASES_A_NODE = 20
 SAMPLES = 30
+TIMINGS = 997  # a prime, so that so many runs of one case all differ
 
 
 class Generator:
@@ -27,22 +29,32 @@ class Generator:
             subprocess.run([vbench, *flags], capture_output=True, check=True).stdout
         )
         rng = random.Random(1)
-        self.timings = [
-            self.timing([round(rng.gauss(1e-3, 1e-5), 12) for _ in range(SAMPLES)])
-            for _ in range(997)
+        self.rounds = [
+            [round(rng.gauss(1e-3, 1e-5), 12) for _ in range(SAMPLES)] for _ in range(TIMINGS)
         ]
-        self.yardstick = [[round(rng.gauss(2e-6, 1e-7), 9) for _ in range(SAMPLES)]]
+        self.yardstick = [round(rng.gauss(2e-6, 1e-7), 9) for _ in range(SAMPLES)]
+        self.timings: dict[tuple[int, int], str] = {}
         self.used = 0
 
-    @staticmethod
-    def timing(samples: list[float]) -> str:
-        ranked = sorted(samples)
-        ranks = {"min": 0, "ci_low": 9, "median": 15, "ci_high": 20, "max": -1}
-        return json.dumps(
-            {**{name: ranked[rank] for name, rank in ranks.items()}, "samples": [samples]}
-        )
+    def next_timing(self, count: int) -> str:
+        self.used += 1
+        first = self.used % TIMINGS
+        if (first, count) not in self.timings:
+            rounds = [self.rounds[(first + step) % TIMINGS] for step in range(count)]
+            ranked = sorted(sample for samples in rounds for sample in samples)
+            ranks = {
+                "min": 0,
+                "ci_low": 9 * count,
+                "median": 15 * count,
+                "ci_high": 20 * count,
+                "max": -1,
+            }
+            self.timings[first, count] = json.dumps(
+                {**{name: ranked[rank] for name, rank in ranks.items()}, "samples": rounds}
+            )
+        return self.timings[first, count]
 
-    def write(self, path: Path, node: str, cases: int) -> str:
+    def write(self, path: Path, node: str, cases: int, rounds: int = 1) -> str:
         (system,), (result,) = self.real["systems"].values(), self.real["results"]
         seconds = dict.fromkeys(result["seconds"], "TIMING")
         results = [
@@ -52,52 +64,59 @@ class Generator:
                 "n": n,
                 "system": node,
                 "seconds": seconds,
-                "yardstick_seconds": self.yardstick,
+                "yardstick_seconds": [self.yardstick] * rounds,
             }
             for n in range(1, cases + 1)
         ]
         first, *rest = json.dumps(
             {**self.real, "systems": {node: {**system, "node": node}}, "results": results}
         ).split('"TIMING"')
-        path.write_text(
-            first
-            + "".join(self.timings[(self.used + i) % 997] + text for i, text in enumerate(rest))
-        )
-        self.used += len(rest)
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(first + "".join(self.next_timing(rounds) + text for text in rest))
         return str(path)
 
 
-def show(work: str, command: list[str]) -> None:
-    milliseconds, megabytes = cost_of(command)
-    print(f"| {work} | {milliseconds / 1e3:.2f} s | {megabytes:.0f} MB |", flush=True)
+def workloads(generator: Generator, folder: Path, most: int) -> Iterator[tuple[str, list[str]]]:
+    """Writes the files of each just before its turn."""
+    into_file = ["--force", "-o", f"{folder}/all.json"]
+    for first, count in ((0, most // 10), (most // 10, most)):
+        for node in range(first, count):
+            generator.write(folder / f"nodes/{node}.json", f"node{node}", CASES_A_NODE)
+        yield f"`merge`, {count} nodes", ["merge", f"{folder}/nodes", *into_file]
+        yield f"`fleet`, {count} nodes", ["fleet", f"{folder}/nodes"]
+    for count in (min(most, 100), min(most, 800)):
+        for run in range(count):
+            generator.write(folder / f"rounds/{run}.json", "node", 1)
+        yield f"`merge`, {count} rounds of one case", ["merge", f"{folder}/rounds", *into_file]
+    for rounds in (5, 1):
+        base, new = (
+            generator.write(folder / f"{side}.json", "node", most, rounds)
+            for side in ("base", "new")
+        )
+        megabytes = Path(new).stat().st_size / 1e6
+        yield f"`compare`, {most} cases, {megabytes:.0f} MB each", ["compare", base, new]
+    yield f"`report`, {most} cases", ["report", new, "--force", "-o", f"{folder}/page.html"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vbench", default="build/bin/vbench")
+    parser.add_argument("--peer", help="another build's executable, to run on the same files")
     parser.add_argument("--nodes", type=int, default=10_000)
     arguments = parser.parse_args()
-    vbench, most = arguments.vbench, arguments.nodes
-    generator = Generator(vbench)
-    print("| work | time | memory |\n| --- | --- | --- |")
+    print("| work | time | memory | of the peer's time | of its memory |\n" + "| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "nodes").mkdir()
-        for first, count in ((0, most // 10), (most // 10, most)):
-            for node in range(first, count):
-                generator.write(folder / f"nodes/{node}.json", f"node{node}", CASES_A_NODE)
-            show(
-                f"`merge`, {count} nodes",
-                [vbench, "merge", f"{name}/nodes", "--force", "-o", f"{name}/all.json"],
+        for work, words in workloads(Generator(arguments.vbench), folder, arguments.nodes):
+            peer = cost_of([arguments.peer, *words]) if arguments.peer else None
+            milliseconds, megabytes = cost_of([arguments.vbench, *words])
+            shares = f"{milliseconds / peer[0]:.3f} | {megabytes / peer[1]:.2f}" if peer else "|"
+            print(
+                f"| {work} | {milliseconds / 1e3:.2f} s | {megabytes:.0f} MB | {shares} |",
+                flush=True,
             )
-            show(f"`fleet`, {count} nodes", [vbench, "fleet", f"{name}/nodes"])
-        base, new = (
-            generator.write(folder / f"{side}.json", "node", most) for side in ("base", "new")
-        )
-        show(f"`compare`, {most} cases", [vbench, "compare", base, new])
-        show(f"`report`, {most} cases", [vbench, "report", new, "-o", f"{name}/page.html"])
         if shutil.which("chromium"):
-            print(f"| opening that page | {seconds_to_open(folder / 'page.html'):.2f} s | |")
+            print(f"| opening that page | {seconds_to_open(folder / 'page.html'):.2f} s | | | |")
 
 
 def seconds_to_open(page: Path) -> float:

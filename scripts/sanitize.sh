@@ -11,7 +11,7 @@ build_in "$folder" -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14 -
   -DCMAKE_CXX_FLAGS_DEBUG=-gline-tables-only -DVBENCH_{SANITIZE,FUZZ,TESTS,WERROR}=ON \
   -DVBENCH_{OPENMP,MPI,HYBRID,OPENACC,CUDA,CUDA_UNIFIED,THRUST,CHART_JS}=OFF
 ctest --test-dir "$folder" --output-on-failure --parallel 2 \
-  -R '^(unit|run|faults|saving|compare|reports|fleet|analyze|slurm_scripts|no_charts)$'
+  -R '^(unit|run|faults|saving|never_.*|surroundings|sequences|compare|reports|fleet|analyze|slurm_scripts|no_charts)$'
 
 for name in sizes report; do
   mkdir -p "$folder/corpus/$name"

@@ -1,6 +1,7 @@
 include(../cmake/embed.cmake)
 find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+find_package(simdjson REQUIRED GLOBAL)
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET GLOBAL hwloc>=2.1)
@@ -23,10 +24,11 @@ target_include_directories(vbench_core PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}/gen
 target_include_directories(vbench_core SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}" "${TOML_INCLUDE_DIR}")
 target_link_libraries(vbench_core
   PUBLIC vbench::interface vbench_options fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE simdjson::simdjson PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS})
 # The driver is not what is measured, and builds much sooner this way.
 target_compile_options(vbench_core PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(worker/verifier.cpp report/streaming_parser.cpp report/codec.cpp
+set_source_files_properties(worker/verifier.cpp
+  report/splitter.cpp report/result_reader.cpp report/result_writer.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 find_file(VBENCH_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js

@@ -291,7 +291,7 @@ function comparisonFigure(rows) {
   const points = judged.map((v, rank) => ({
     x: rank + 1,
     y: v.ratio ?? 1,
-    label: `${v.id} ${v.metric} (${v.verdict})`,
+    label: `${caseName(v)} ${v.metric} (${v.verdict})`,
     backend: byCase.get(v.id)?.backend ?? "",
   }));
   const series = [...groupBy(points, (point) => point.backend)].map(([backend, own]) => ({

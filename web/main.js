@@ -111,9 +111,10 @@ buildFilters();
 byId("systems").append(systemsTable());
 if (report.comparison) {
   const { passed, verdicts, notes } = report.comparison;
+  const outcome = passed ? "passed" : verdicts.some((verdict) => verdict.fails) ? "failed" : "judged nothing";
   byId("comparison").hidden = false;
   byId("comparison").append(
-    element("p", { className: passed ? "" : "bad" }, `The gate ${passed ? "passed" : "failed"}.`),
+    element("p", { className: passed ? "" : "bad" }, `The gate ${outcome}.`),
     bulletList(notes),
     verdictsTable(verdicts),
   );

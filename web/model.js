@@ -13,7 +13,9 @@
  * @property {Record<string, string|undefined>} axes What really ran.
  * @property {Record<string, string>} asked The axes that its id names.
  * @property {?number} held_bytes_an_element
- * @property {boolean} charted It was measured, and by the latest method.
+ * @property {string} twin What tells it from another result of its case and node, if there is one.
+ * @property {Record<string, string>} tags Beyond those of the whole report.
+ * @property {boolean} charted It was measured, by the latest method, and stands for its twins.
  * @property {boolean} races It can stand beside other backends' results of its size.
  * @property {string} status
  * @property {string} remark
@@ -40,6 +42,7 @@
 /**
  * @typedef {object} Verdict
  * @property {string} id
+ * @property {string} [twin]
  * @property {?string} metric
  * @property {string} verdict
  * @property {boolean} fails
@@ -120,6 +123,11 @@ function highest(items, score) {
 /** @template T @param {T[]} items @param {(item: T) => number} score @returns {T} */
 function middle(items, score) {
   return [...items].sort((a, b) => score(a) - score(b))[(items.length - 1) >> 1];
+}
+
+/** @param {{id: string, twin?: string}} subject @returns {string} */
+function caseName({ id, twin }) {
+  return twin ? `${id} (${twin})` : id;
 }
 
 /** @param {number} value @returns {string} */

@@ -87,8 +87,12 @@ function sortableTable(name, columns, items, isBad = () => false) {
 function resultsTable(rows) {
   /** @type {Column<Row>[]} */
   const columns = [
-    { title: "case", value: (row) => row.id },
+    { title: "case", value: caseName },
     { title: "node", value: (row) => row.node },
+    ...distinct(rows.flatMap((row) => Object.keys(row.tags))).map((tag) => ({
+      title: tag,
+      value: (/** @type {Row} */ row) => (Object.hasOwn(row.tags, tag) ? row.tags[tag] : null),
+    })),
     { title: "n", value: (row) => row.n, format: formatCount },
     .../** @type {const} */ (["upload", "compute", "download", "total"]).map((phase) => ({
       title: phase,
@@ -132,7 +136,7 @@ function systemsTable() {
 function verdictsTable(verdicts) {
   /** @type {Column<Verdict>[]} */
   const columns = [
-    { title: "case", value: (v) => v.id },
+    { title: "case", value: caseName },
     { title: "metric", value: (v) => v.metric },
     { title: "new time over base", value: (v) => v.ratio, format: formatNumber },
     { title: "from", value: (v) => v.ratio_low, format: formatNumber },

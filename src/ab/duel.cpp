@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "plan/flags.hpp"
 #include "report/case_id.hpp"
+#include "run/outcome.hpp"
 
 namespace vbench {
 namespace {
@@ -31,17 +32,12 @@ class Duel {
         sides_{Side("--baseline", options.baseline), Side("--candidate", options.candidate)},
         settings_(round_settings(without_axes(without_local(options.sweeps.front())))),
         ids_(plan()) {
-    // Two plugins are rivals whatever they call themselves.
-    const auto uses = [&](const std::string& backend) {
-      return [&](const std::string& id) { return CaseId::parse(id).backend == backend; };
-    };
-    const std::string first = CaseId::parse(ids_.front()).backend;
-    if (sides_[1].backend() && std::ranges::all_of(ids_, uses(first)))
-      candidate_backend_ = sides_[1].backend();
     Report start = new_report(options.command, {}, settings_from(settings_));
     start.systems.clear();
-    for (const char* name : {"baseline.json", "candidate.json"}) {
-      OutputClaim claim(options.folder / name);
+    // Both are claimed before either is replaced.
+    std::array claims{OutputClaim(options.folder / "baseline.json", options.allowed),
+                      OutputClaim(options.folder / "candidate.json", options.allowed)};
+    for (OutputClaim& claim : claims) {
       claim.clear_journal();
       recorders_.emplace_back(start, std::move(claim));
     }
@@ -54,7 +50,7 @@ class Duel {
       for (Recorder& recorder : recorders_) recorder.finish(false);
       throw;
     }
-    for (Recorder& recorder : recorders_) recorder.finish(true);
+    for (Recorder& recorder : recorders_) recorder.finish(!lost_round_);
     Comparison comparison = judge_so_far();
     for (Judgement& judgement : comparison.judgements) {
       if (!judgement.fails) continue;
@@ -66,17 +62,35 @@ class Duel {
     if (!comparison.failed() && !undecided(comparison).empty())
       comparison.notes.emplace_back(
           "The budget ended before every case was decided; raise --budget to decide more.");
-    return {std::move(comparison), exit_code_of(recorders_[0].report(), {})};
+    Exit measuring = exit_of(recorders_[0].report(), {}, true);
+    measuring.reason.insert(0, "the baseline itself failed: ");
+    if (lost_round_ && measuring.code != exit_wrong) measuring = {exit_not_measured, *lost_round_};
+    return {std::move(comparison), std::move(measuring)};
   }
 
  private:
+  // The one backend that the sweeps name, if that is what they do.
+  [[nodiscard]] std::optional<std::string> lone_backend() const {
+    Strings named;
+    for (const Flags& sweep : options_.sweeps) {
+      for (const auto& name : values_of(sweep, "backend")) append_new(named, name);
+    }
+    return named.size() == 1 && named[0] != "all" ? std::optional(named[0]) : std::nullopt;
+  }
+
+  // A plugin is a side to be measured, whichever backends a preset lists. An install meets it with
+  // the one backend that was named, or else with the plugin's namesake.
+  [[nodiscard]] std::optional<std::string> backend_of(std::size_t side) const {
+    if (sides_.at(side).backend()) return sides_.at(side).backend();
+    const auto& rival = sides_.at(1 - side).backend();
+    return rival && lone_backend() ? lone_backend() : rival;
+  }
+
   [[nodiscard]] Strings plan() const {
-    const auto backend = sides_[0].backend() ? sides_[0].backend() : sides_[1].backend();
     Strings ids;
     std::set<std::string> seen;
     for (Flags sweep : options_.sweeps) {
-      if (backend && (!sweep.contains("backend") || values_of(sweep, "backend") == Strings{"all"}))
-        sweep["backend"] = {*backend};
+      if (const auto backend = backend_of(0)) sweep["backend"] = {*backend};
       for (auto& id : sides_[0].planned_ids(without_local(sweep))) {
         if (seen.insert(id).second) ids.push_back(std::move(id));
       }
@@ -87,8 +101,17 @@ class Duel {
   void measure(std::size_t side, const std::string& id) {
     CaseId asked = CaseId::parse(id);
     const std::string backend = asked.backend;
-    if (side == 1) asked.backend = candidate_backend_.value_or(backend);
+    // --case names the install's backend itself.
+    const bool is_named = options_.sweeps.front().contains("case") && !sides_.at(side).backend();
+    if (!is_named) asked.backend = backend_of(side).value_or(backend);
     Report round = sides_.at(side).measure(asked.text(), settings_);
+    if (const Result& result = round.results.front(); result.ok()) {
+      measured_.emplace(side, id);
+    } else {
+      ended_.insert(id);
+      if (measured_.contains({side, id}) && result.status <= Status::refused)
+        lost_round_ = fmt::format("{} lost a round: {}", id, result.failure());
+    }
     for (const auto& [key, system] : round.systems) {
       if (noted_.emplace(side, key + backend).second) recorders_[side].add(key, system);
     }
@@ -127,7 +150,9 @@ class Duel {
       }
     }
     Strings turns;
-    for (const auto& [id, count] : pairs) turns.insert(turns.end(), count, id);
+    for (const auto& [id, count] : pairs) {
+      if (!ended_.contains(id)) turns.insert(turns.end(), count, id);
+    }
     return turns;
   }
 
@@ -141,6 +166,7 @@ class Duel {
       std::ranges::shuffle(turns, random);
       for (const auto& id : turns) {
         if (round > least && clock.seconds() >= options_.budget) return;
+        if (ended_.contains(id)) continue;
         if (options_.on_progress)
           options_.on_progress(
               {static_cast<std::size_t>(std::min(clock.seconds(), options_.budget)),
@@ -162,9 +188,10 @@ class Duel {
   std::array<Side, 2> sides_;
   Flags settings_;
   Strings ids_;
-  std::optional<std::string> candidate_backend_;
   std::vector<Recorder> recorders_;
-  std::set<std::pair<std::size_t, std::string>> noted_;
+  std::set<std::pair<std::size_t, std::string>> noted_, measured_;
+  std::set<std::string> ended_;  // by a failure, after which rounds would no longer be pairs
+  std::optional<std::string> lost_round_;
 };
 
 }  // namespace

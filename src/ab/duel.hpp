@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/compare.hpp"
+#include "base/errors.hpp"
 #include "base/files.hpp"
 #include "run/runner.hpp"
 
@@ -15,13 +16,14 @@ struct DuelOptions {
   double budget = 60;
   bool fail_fast = false;
   Path folder;  // takes baseline.json and candidate.json
+  IfExists allowed = IfExists::refuse;
   Strings command;
   std::function<void(const Progress&)> on_progress = {};
 };
 
 struct DuelOutcome {
   Comparison comparison;
-  int baseline_exit_code;  // not zero if the baseline itself was wrong or failed
+  Exit measuring;  // not 0 if the baseline itself was wrong or failed, or rounds were lost
 };
 
 DuelOutcome run_duel(const DuelOptions& options);

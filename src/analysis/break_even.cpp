@@ -64,13 +64,12 @@ std::string two_digits(double value) {
 std::string setup_left_out(const Result& gpu, const Results& results) {
   Strings costs;
   for (const std::string name : {"context", "pinning"}) {
-    if (!gpu.setup_seconds.contains(name)) continue;
+    if (!amount_of(gpu.setup_seconds, name)) continue;
     double paid = 0;
     for (const Result* other : results) {
-      const auto cost = other->setup_seconds.find(name);
-      if (cost != other->setup_seconds.end() && other->backend == gpu.backend &&
+      if (other->backend == gpu.backend &&
           (name == "context" || other->bytes_of(Phase::compute) == gpu.bytes_of(Phase::compute)))
-        paid = std::max(paid, cost->second);
+        paid = std::max(paid, amount_of(other->setup_seconds, name).value_or(0));
     }
     costs.push_back(paid > 0 ? fmt::format("{} {}", name, format_seconds(paid)) : name);
   }

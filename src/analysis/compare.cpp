@@ -4,8 +4,10 @@
 #include <unordered_map>
 
 #include "analysis/differences.hpp"
+#include "analysis/recordings.hpp"
 #include "base/errors.hpp"
 #include "report/case_id.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace {
@@ -13,12 +15,6 @@ namespace {
 // The chance that any interval of a comparison misses, shared out over all of them.
 constexpr double separate_alpha = 0.05;
 constexpr double paired_alpha = 0.01;
-
-struct Measured {
-  const Report* report;
-  const Result* result;
-};
-using History = std::vector<Measured>;
 
 // A judgement that waits for the count of all judgements.
 struct Pending {
@@ -30,13 +26,27 @@ void check_metrics(const Strings& metrics, const Report& report) {
   Strings known(phase_names.begin(), phase_names.end());
   for (const Result& result : report.results) {
     for (const Series& series : result.series) {
-      if (series.name != yardstick_series) append_new(known, series.name);
+      if (series.name != yardstick_series) append_new(known, std::string(series.name));
     }
   }
   for (const auto& metric : metrics) {
     if (!contains(known, metric))
       throw UserError("--metric: '{}' is unknown; choose from {}", metric, join(known));
   }
+}
+
+void check_sound(const Result& result, const char* side) {
+  if (const auto flaw = result.flaw())
+    throw UserError("{} of {} cannot be judged: {}; record it again", result.id, side, *flaw);
+}
+
+// What BASE failed in just so is no news, but a wrong result never passes.
+bool is_new_failure(const Result& result, const History& history) {
+  const auto shares_it = [&](const Measured& entry) {
+    return entry.result->status == result.status;
+  };
+  return result.status == Status::wrong ||
+         (result.status > Status::skipped && std::ranges::none_of(history, shares_it));
 }
 
 class Gate {
@@ -55,6 +65,7 @@ class Gate {
 
   Comparison run() {
     std::unordered_map<std::string, const Result*> seen;
+    const Twins twins(next_);
     bool any_common = false;
     for (const Result& result : next_.results) {
       if (const Result* first = seen.try_emplace(result.id, &result).first->second;
@@ -64,9 +75,14 @@ class Gate {
             "`vbench fleet`",
             result.id, first->system, result.system);
       }
+      check_sound(result, "NEW");
+      const std::size_t first = comparison_.judgements.size();
       any_common |= judge_case(result);
+      for (Judgement& judgement : std::span(comparison_.judgements).subspan(first))
+        judgement.twin = twins.label_of(result);
     }
-    if (!any_common)
+    const auto is_broken = [](const Judgement& each) { return each.outcome == Outcome::broken; };
+    if (!any_common && std::ranges::none_of(comparison_.judgements, is_broken))
       throw UserError(
           "the reports have no measured case in common; record both with the same flags");
     for (const auto& id : base_ids_) {
@@ -100,14 +116,16 @@ class Gate {
   // True if BASE has a measurement of the case.
   bool judge_case(const Result& result) {
     const auto found = histories_.find(result.id);
-    const History history = found == histories_.end() ? History{} : measured(found->second);
-    const std::string state =
-        name_of(result.status) + ": " + result.reason.value_or("no reason given");
-    if (history.empty()) {
-      add(result.ok() ? Judgement{result.id, "", Outcome::added, "not measured in BASE"}
-                      : Judgement{result.id, "", Outcome::unmeasured, state});
+    const History all = found == histories_.end() ? History{} : found->second;
+    const History history = counterparts(measured(all), result);
+    for (const Measured& entry : history) check_sound(*entry.result, "BASE");
+    if (history.empty() && result.ok()) {
+      add({result.id, "", Outcome::added, "not measured in BASE"});
+    } else if (history.empty()) {
+      add({result.id, "", is_new_failure(result, all) ? Outcome::broken : Outcome::unmeasured,
+           result.failure()});
     } else if (!result.ok()) {
-      add({result.id, "", Outcome::broken, "was ok, now " + state});
+      add({result.id, "", Outcome::broken, "was ok, now " + result.failure()});
     } else if (!result.on_gpu() && std::ranges::any_of(history, [](const Measured& entry) {
                  return entry.result->on_gpu();
                })) {
@@ -128,10 +146,21 @@ class Gate {
                            "id, so its times cannot be compared. Record BASE again."
                          : "Part of BASE was left out: it was measured by another method.");
     }
-    if (!alike.empty()) return collect_evidence(alike, result);
+    if (!alike.empty()) return collect_evidence(of_one_technique(alike, result), result);
     add({result.id, "", Outcome::measured_differently,
          fmt::format("method {} in BASE, {} in NEW", history.back().result->method_number(),
                      result.method_number())});
+  }
+
+  History of_one_technique(const History& history, const Result& result) {
+    History alike = with_one_technique(history, result);
+    if (alike.size() < history.size())
+      note("Part of BASE was left out: it was measured with another instruction set or binding.");
+    if (noted_conditions_.emplace(&*alike.back().result->conditions, &*result.conditions).second) {
+      for (const auto& difference : condition_differences(*alike.back().result, result))
+        note(difference);
+    }
+    return alike;
   }
 
   History comparable(const History& history, const Result& result) {
@@ -228,6 +257,7 @@ class Gate {
   std::unordered_map<std::string, History> histories_;
   Strings base_ids_;
   std::set<std::pair<const System*, const System*>> noted_systems_;
+  std::set<std::pair<const Labels*, const Labels*>> noted_conditions_;
   std::vector<Pending> pending_;
   Comparison comparison_;
 };
@@ -238,6 +268,12 @@ std::string name_of(Outcome outcome) {
   return std::array{"faster",  "same",  "slower",     "inconclusive",        "broken",
                     "missing", "added", "unmeasured", "measured differently"}
       .at(static_cast<std::size_t>(outcome));
+}
+
+bool Comparison::passed() const {
+  return !failed() && std::ranges::any_of(judgements, [](const Judgement& judgement) {
+    return judgement.weighing || judgement.outcome == Outcome::measured_differently;
+  });
 }
 
 Comparison compare(std::span<const Report> bases, const Report& next, const GateOptions& options) {

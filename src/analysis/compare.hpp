@@ -38,6 +38,10 @@ struct Judgement {
   std::optional<Weighing> weighing = {};
   bool fails = false;
   std::string repeat = {};  // the command that measures a failed case again
+  std::string twin = {};    // what tells it from another result of the same id
+
+  // The id, with that.
+  [[nodiscard]] std::string name() const { return twin.empty() ? id : id + " (" + twin + ")"; }
 };
 
 struct Comparison {
@@ -46,6 +50,8 @@ struct Comparison {
   Strings notes;
 
   [[nodiscard]] bool failed() const { return std::ranges::any_of(judgements, &Judgement::fails); }
+  // A gate that judged nothing has neither failed nor passed.
+  [[nodiscard]] bool passed() const;
 };
 
 // `bases` is one report or a history. Throws UserError if they cannot be compared.

@@ -7,6 +7,12 @@
 
 namespace vbench {
 
+static std::string change_of(const std::string& name, const Json& before, const Json& now) {
+  return fmt::format("The {} {} {}, and {} now {}.", replace_all(name, "_", " "),
+                     name.ends_with("cpus") ? "were" : "was", dump(before),
+                     name.ends_with("cpus") ? "are" : "is", dump(now));
+}
+
 std::string hardware_difference(const Report& base, const Result& before, const Report& next,
                                 const Result& now) {
   if (base.hardware_of(before) != next.hardware_of(now)) {
@@ -37,14 +43,26 @@ Strings software_differences(const System& before, const System& now) {
   for (const auto& [path, value] : left.items()) {
     const auto other = right.find(path);
     const Strings keys = split(path, '/');
-    if (other == right.end() || *other == value || keys.empty()) continue;
+    if (other == right.end() || *other == value || other->is_null() || value.is_null() ||
+        keys.empty())
+      continue;
     const std::string& name = keys.back();
     const bool is_backends_note = keys.size() == 3 && keys[0] == "backends";
     if (!contains(always_shown, name) &&
         !(is_backends_note && contains(declarations.of(keys[1]).version_notes, name)))
       continue;
-    append_new(differences, fmt::format("The {} was {}, and is now {}.",
-                                        replace_all(name, "_", " "), dump(value), dump(*other)));
+    append_new(differences, change_of(name, value, *other));
+  }
+  return differences;
+}
+
+Strings condition_differences(const Result& before, const Result& now) {
+  Strings differences;
+  for (const auto& [name, value] : *before.conditions) {
+    const auto other = now.conditions->find(name);
+    // A plugin is built anew with each change under test.
+    if (name != "plugin" && other != now.conditions->end() && other->second != value)
+      differences.push_back(change_of(name, value, other->second));
   }
   return differences;
 }

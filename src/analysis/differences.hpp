@@ -11,5 +11,6 @@ std::string hardware_difference(const Report& base, const Result& before, const 
 
 // What is worth showing, but is often the very change under test.
 Strings software_differences(const System& before, const System& now);
+Strings condition_differences(const Result& before, const Result& now);
 
 }  // namespace vbench

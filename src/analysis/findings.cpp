@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/questions.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace {
@@ -40,7 +41,33 @@ void set_aside_lone(Results& results, Analysis& analysis) {
   analysis.sheets.push_back(std::move(sheet));
 }
 
-Analysis analyze_machine(const Report& report, Results all) {
+// Leaves one of the twins of each case.
+void set_aside_twins(const Twins& twins, Results& results, Analysis& analysis) {
+  Sheet sheet{
+      "twins", "Measured differently", {{"id", "case left out"}, {"twin", "measured with"}}};
+  std::set<std::string> used;
+  for (const Result* result : results) {
+    const std::string label = twins.label_of(*result);
+    if (twins.is_passed_over(*result)) {
+      sheet.rows.push_back({result->id, label});
+    } else if (!label.empty()) {
+      used.insert(label);
+    }
+  }
+  if (sheet.rows.empty()) return;
+  std::erase_if(results, [&](const Result* result) { return twins.is_passed_over(*result); });
+  const std::string chosen = used.size() == 1 ? "with " + *used.begin() : "with the most rounds";
+  analysis.findings.push_back(
+      {sheet.key,
+       fmt::format("Where a case was measured in several ways, the findings are of the run {}; {} "
+                   "left out, first the one with {}.",
+                   chosen, plural(sheet.rows.size(), "result"),
+                   std::get<std::string>(sheet.rows[0][1])),
+       Usefulness::caveat});
+  analysis.sheets.push_back(std::move(sheet));
+}
+
+Analysis analyze_machine(const Report& report, const Twins& twins, Results all) {
   Analysis analysis;
   Strings hardware;
   std::set<std::string> systems;
@@ -50,6 +77,7 @@ Analysis analyze_machine(const Report& report, Results all) {
   }
   analysis.machine = join(hardware);
   analysis.systems.assign(systems.begin(), systems.end());
+  set_aside_twins(twins, all, analysis);
   set_aside_lone(all, analysis);
   const Results results = typical_results(all);
   const Results rivals = rivals_among(results);
@@ -78,9 +106,10 @@ std::vector<Analysis> analyze(const Report& report) {
     const System& system = report.system_of(result);
     return repeated ? system.processor() + (system.gpus.empty() ? "" : system.gpus.front()) : "";
   };
+  const Twins twins(report);
   std::vector<Analysis> analyses;
   for (const auto& [name, results] : group_by(measured, machine))
-    analyses.push_back(analyze_machine(report, results));
+    analyses.push_back(analyze_machine(report, twins, results));
   return analyses;
 }
 

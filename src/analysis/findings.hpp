@@ -44,6 +44,7 @@ enum class Usefulness {
   break_even_intensity,
   compute_break_even,
   whole_job_break_even,
+  caveat,  // that holds for all the others
 };
 
 struct Finding {

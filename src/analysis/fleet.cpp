@@ -7,6 +7,7 @@
 #include <set>
 
 #include "report/case_id.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace {
@@ -35,7 +36,7 @@ std::vector<Phase> judged_phases(const Result& result) {
 class Inspection {
  public:
   Inspection(const Report& report, const FleetOptions& options)
-      : report_(report), options_(options) {}
+      : report_(report), options_(options), twins_(report) {}
 
   FleetVerdict run() {
     std::map<std::string, Results> peers;
@@ -47,7 +48,8 @@ class Inspection {
       node.results.push_back(&result);
       if (result.status > Status::skipped)
         flag(result, name_of(result.status), result.reason.value_or(""));
-      if (result.ok()) peers[peer_key(report_, result)].push_back(&result);
+      if (const auto flaw = result.flaw()) flag(result, "wrong", *flaw);
+      if (result.ok() && !result.flaw()) peers[peer_key(report_, result)].push_back(&result);
     }
     const auto references = reference_results();
     std::size_t alone = 0;
@@ -71,6 +73,7 @@ class Inspection {
           fmt::format("The reference lacks {} of the {} kinds of case and hardware here.",
                       peers.size() - referenced, peers.size()));
     }
+    note_idle_checks(referenced);
     note_methods();
     check_equipment();
     check_presence();
@@ -87,8 +90,21 @@ class Inspection {
 
   void flag(const Result& result, std::string kind, std::string detail,
             std::optional<double> slowdown = {}) {
+    if (const std::string twin = twins_.label_of(result); !twin.empty())
+      detail += fmt::format(" (with {})", twin);
     verdict_.faults.push_back(
         {report_.system_of(result).node, std::move(kind), result.id, std::move(detail), slowdown});
+  }
+
+  void note_idle_checks(std::size_t referenced) {
+    if (options_.reference != nullptr && referenced == 0)
+      verdict_.idle_checks.emplace_back("the reference has none of these cases on like hardware");
+    for (const Floor& floor : options_.floors) {
+      if (!applied_floors_.contains(&floor))
+        verdict_.idle_checks.push_back("no case has a rate for " + floor.asked_as + " to judge");
+    }
+    for (const auto& check : verdict_.idle_checks)
+      verdict_.notes.push_back("Not judged: " + check + ".");
   }
 
   void note_methods() {
@@ -149,17 +165,22 @@ class Inspection {
 
   void check_floors(const Result& result) {
     for (const Floor& floor : options_.floors) {
-      const auto time = result.time(floor.phase);
-      if (!time ||
-          !(floor.id_prefix.empty() || (result.id + "/").starts_with(floor.id_prefix + "/")))
+      if (!floor.id_prefix.empty() && !(result.id + "/").starts_with(floor.id_prefix + "/"))
         continue;
-      const double gbs = static_cast<double>(result.bytes_of(floor.phase)) / *time / 1e9;
-      if (gbs > 0 && gbs < floor.gbs) {
-        flag(result, "below floor",
-             fmt::format("{} reaches {} GB/s of the {:g} required", name_of(floor.phase),
-                         format_number(gbs), floor.gbs),
-             floor.gbs / gbs);
-      }
+      for (const Phase phase : floor.phases) check_floor(result, floor, phase);
+    }
+  }
+
+  void check_floor(const Result& result, const Floor& floor, Phase phase) {
+    const auto time = result.time(phase);
+    if (!time || result.bytes_of(phase) == 0) return;
+    applied_floors_.insert(&floor);
+    if (const double gbs = static_cast<double>(result.bytes_of(phase)) / *time / 1e9;
+        gbs < floor.gbs) {
+      flag(result, "below floor",
+           fmt::format("{} reaches {} GB/s of the {:g} required", name_of(phase),
+                       format_number(gbs), floor.gbs),
+           floor.gbs / gbs);
     }
   }
 
@@ -168,7 +189,8 @@ class Inspection {
     if (options_.reference == nullptr) return {};
     std::map<std::string, Results> groups;
     for (const Result& result : options_.reference->results) {
-      if (result.ok()) groups[peer_key(*options_.reference, result)].push_back(&result);
+      if (result.ok() && !result.flaw())
+        groups[peer_key(*options_.reference, result)].push_back(&result);
     }
     std::map<std::string, const Result*> references;
     for (auto& [key, results] : groups) {
@@ -287,6 +309,8 @@ class Inspection {
   const Report& report_;
   const FleetOptions& options_;
   std::map<std::string, Node> nodes_;
+  Twins twins_;
+  std::set<const Floor*> applied_floors_;
   FleetVerdict verdict_;
 };
 

@@ -6,7 +6,8 @@
 namespace vbench {
 
 struct Floor {
-  Phase phase;
+  std::string asked_as;
+  std::vector<Phase> phases;
   std::string id_prefix;  // whole parts of an id; empty is every case
   double gbs;
 };
@@ -41,6 +42,7 @@ struct FleetVerdict {
   std::vector<Fault> faults;        // gravest first
   Strings failed_nodes;
   Strings notes;
+  Strings idle_checks;  // a sentence for each floor or reference that matched nothing
 };
 
 FleetVerdict judge_fleet(const Report& report, const FleetOptions& options);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <stdexcept>
+#include <string>
 
 namespace vbench {
 
@@ -14,6 +15,15 @@ enum ExitCode : int {
   exit_not_measured = 3,
   exit_wrong = 4,
   exit_signal_base = 128,
+};
+
+// How a command ends. There is no failure without its line for standard error.
+struct Exit {
+  Exit() = default;
+  Exit(ExitCode failure, std::string why) : code(failure), reason(std::move(why)) {}
+
+  ExitCode code = exit_ok;
+  std::string reason;
 };
 
 // Bad usage or a bad file. The message names the cause and the remedy.

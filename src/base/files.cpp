@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/signals.hpp"
 #include "base/text.hpp"
 
 namespace vbench {
@@ -24,6 +26,19 @@ bool Descriptor::write(std::string_view bytes) const {
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;
+}
+
+void hold_standard_descriptors() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+Path resolved(Path path) {
+  constexpr int most_links = 40;  // as the kernel allows
+  for (int links = 0; links < most_links && fs::is_symlink(path); ++links)
+    path = path.parent_path() / fs::read_symlink(path);
+  return fs::weakly_canonical(fs::absolute(path));
 }
 
 static UserError too_large(const Path& path, std::uintmax_t max_bytes) {
@@ -74,27 +89,34 @@ void create_parent_folders(const Path& path) {
   }
 }
 
+// As far as this user and the file system allow.
+static void copy_ownership(const Path& from, const Descriptor& to) {
+  struct stat old {};
+  if (stat(from.c_str(), &old) != 0) return;
+  const uid_t owner = geteuid() == 0 ? old.st_uid : geteuid();
+  [[maybe_unused]] const int refused = fchown(to.get(), owner, old.st_gid);
+  fchmod(to.get(), old.st_mode & ACCESSPERMS);
+}
+
 void replace_file(const Path& path, const std::function<void(std::ostream&)>& write) {
   // Renaming over a device or a link would replace the thing itself.
   if (fs::exists(path) && !fs::is_regular_file(path)) {
     throw UserError("{}: this is not a regular file; name one", path.string());
   }
-  const Path target = fs::weakly_canonical(path);
+  const Path target = resolved(path);
   create_parent_folders(target);
-  const Path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-  try {
-    std::ofstream out(draft, std::ios::binary);
-    if (!out) fail_to_write(path);
-    write(out);
-    out.close();
-    if (!out) fail_to_write(path);
-    const Descriptor written(open(draft.c_str(), O_WRONLY | O_CLOEXEC));
-    if (fsync(written.get()) != 0 || rename(draft.c_str(), target.c_str()) != 0)
-      fail_to_write(path);
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
-  }
+  // Always the same name, so that the next writer clears away what a killed one left.
+  const Path draft = target.string() + ".draft~";
+  const TemporaryFile temporary(draft, TemporaryFile::Removed::always);
+  temporary.remove();
+  std::ofstream out(draft, std::ios::binary);
+  const Descriptor written(open(draft.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!out || !written.is_open()) fail_to_write(path);
+  copy_ownership(target, written);
+  write(out);
+  out.close();
+  if (!out || fsync(written.get()) != 0 || rename(draft.c_str(), target.c_str()) != 0)
+    fail_to_write(path);
 }
 
 void replace_file(const Path& path, std::string_view text) {

@@ -32,6 +32,21 @@ class Descriptor {
   int fd_;
 };
 
+// Opens /dev/null on each of the descriptors 0 to 2 that is closed, so that no file or pipe lands
+// there. A write to a standard output that was closed still fails.
+void hold_standard_descriptors();
+
+// Absolute and without links, even if it leads to nothing yet.
+Path resolved(Path path);
+
+// A test for paths that lead to the same file, by a link or otherwise.
+inline auto is_same_file_as(Path path) {
+  return [path = std::move(path)](const Path& other) {
+    std::error_code absent;
+    return std::filesystem::equivalent(path, other, absent);
+  };
+}
+
 // Refuses a folder, and a file of more than `max_bytes`.
 std::ifstream open_input(const Path& path, std::uintmax_t max_bytes);
 std::string read_file(const Path& path, std::uintmax_t max_bytes);
@@ -42,7 +57,7 @@ std::string read_kernel_file(const Path& path);
 [[noreturn]] void fail_to_write(const Path& path);
 void create_parent_folders(const Path& path);
 
-// The file holds either what it held before or all that `write` produced.
+// The file holds either what it held before or all that `write` produced, and keeps its mode.
 void replace_file(const Path& path, const std::function<void(std::ostream&)>& write);
 void replace_file(const Path& path, std::string_view text);
 

@@ -11,7 +11,6 @@
 #include <cstring>
 #include <iostream>
 
-#include "base/clock.hpp"
 #include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/signals.hpp"
@@ -117,10 +116,10 @@ bool Process::has_exited() const {
          info.si_pid != 0;
 }
 
-std::optional<std::string> Process::read_line(double timeout,
+std::optional<std::string> Process::read_line(Countdown& limit,
                                               const std::function<void()>& on_idle) {
-  const Stopwatch clock;
   for (std::size_t searched = 0;;) {
+    const bool is_late = limit.has_run_out();
     if (const auto end = unread_.find('\n', searched); end != std::string::npos) {
       std::string line = unread_.substr(0, end);
       unread_.erase(0, end + 1);
@@ -131,7 +130,7 @@ std::optional<std::string> Process::read_line(double timeout,
     if (!output_.is_open()) {
       return unread_.empty() ? std::nullopt : std::optional(std::exchange(unread_, {}));
     }
-    if (clock.seconds() > timeout) throw TimedOut("no answer in time");
+    if (is_late) throw TimedOut("no answer in time");
     // A grandchild may hold the pipe open after the child has gone.
     const bool gone = has_exited();
     if (!pump(gone ? 0 : 200)) {
@@ -142,8 +141,9 @@ std::optional<std::string> Process::read_line(double timeout,
 }
 
 bool Process::wait_for_exit(double seconds) {
+  Countdown limit(seconds);
   for (const Stopwatch clock; !has_exited();) {
-    if (clock.seconds() >= seconds) return false;
+    if (limit.has_run_out()) return false;
     pump(clock.seconds() < 0.05 ? 1 : 10);
   }
   return true;
@@ -168,9 +168,9 @@ int Process::finish(double patience) {
 Finished run_to_end(const Command& command, double timeout) {
   Process process(command);
   std::string output;
-  const Stopwatch clock;
+  Countdown limit(timeout);
   try {
-    while (const auto line = process.read_line(timeout - clock.seconds())) output += *line + '\n';
+    while (const auto line = process.read_line(limit)) output += *line + '\n';
   } catch (const TimedOut&) {
     throw UserError("{} gave no answer in {}; try it by hand", shell_command(command.words),
                     format_seconds(timeout));

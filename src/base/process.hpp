@@ -8,6 +8,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "base/clock.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -34,7 +35,7 @@ class Process {
   // A child that has gone shows in the next read.
   void write_line(const std::string& line);
   // Nothing once the child's output has ended. Throws TimedOut and Interrupted.
-  std::optional<std::string> read_line(double timeout, const std::function<void()>& on_idle = {});
+  std::optional<std::string> read_line(Countdown& limit, const std::function<void()>& on_idle = {});
   // Closes the child's input, gives it `patience` seconds to end, then ends it. Gives the exit
   // code, or 128 plus the signal.
   int finish(double patience);

@@ -57,6 +57,10 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string fingerprint_of(std::string_view bytes) {
+  return fmt::format("{:08x}", static_cast<std::uint32_t>(std::hash<std::string_view>()(bytes)));
+}
+
 std::string shell_quote(const std::string& word) {
   const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
     return std::isalnum(c) != 0 || contains(std::string_view("_-+=.,/:@%"), c);

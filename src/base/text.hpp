@@ -22,6 +22,9 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 // Control characters become spaces, so that text from a file cannot drive a terminal.
 std::string printable(std::string_view text);
 
+// Eight hex digits that tell contents apart.
+std::string fingerprint_of(std::string_view bytes);
+
 std::string shell_quote(const std::string& word);
 std::string shell_command(const Strings& words);
 // Splits as a shell would, without expanding anything.

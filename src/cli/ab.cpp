@@ -8,32 +8,34 @@
 namespace vbench {
 namespace {
 
-int ab(const Invocation& invocation) {
+Exit ab(const Invocation& invocation) {
   if (!invocation.has("baseline") || !invocation.has("candidate"))
     throw UserError("name both sides, with --baseline X --candidate Y");
   const std::string format = gate_format(invocation);
+  catch_stop_signals();
+  std::vector<Flags> sweeps = sweeps_of(invocation);
+  add_plugins(invocation, sweeps, Catalog(settings_from(sweeps.front())));
   ProgressBar bar(!invocation.has("quiet"));
   DuelOptions options{invocation.value("baseline"),
                       invocation.value("candidate"),
-                      sweeps_of(invocation),
+                      sweeps,
                       gate_options(invocation),
                       invocation.positive("budget"),
                       invocation.has("fail-fast"),
                       invocation.has("output") ? Path(invocation.value("output"))
                                                : fresh_report_path("ab").replace_extension(),
+                      invocation.has("force") ? IfExists::replace : IfExists::refuse,
                       invocation.words,
                       bar.updater()};
   options.gate.paired = true;
-  for (const char* name : {"baseline.json", "candidate.json"})
-    check_replaceable(options.folder / name, invocation.has("force"));
-  catch_stop_signals();
-  const auto [comparison, baseline_exit_code] = run_duel(options);
+  const auto [comparison, measuring] = run_duel(options);
   bar.clear();
   print_comparison(comparison, format);
   if (!invocation.has("quiet"))
     tell("Saved baseline.json and candidate.json in " + options.folder.string());
-  if (baseline_exit_code != exit_ok) tell("The baseline itself failed some cases; see its report.");
-  return comparison.failed() ? exit_gate_failed : baseline_exit_code;
+  if (!comparison.failed() && measuring.code != exit_ok) return measuring;
+  if (measuring.code != exit_ok) tell(measuring.reason);
+  return exit_of(comparison);
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 namespace vbench {
 namespace {
 
-int analyze_reports(const Invocation& invocation) {
+Exit analyze_reports(const Invocation& invocation) {
   const std::string format =
       invocation.has("json") ? "json" : invocation.choice("format", {"table", "md", "json"});
-  const Report report = read_inputs(invocation.operands);
+  const Report report = read_inputs(invocation.operands, Tagged::apart);
   const auto analyses = analyze(report);
   if (analyses.empty())
     throw UserError("the reports hold no measured case; record some with `vbench --preset payoff`");
@@ -22,7 +22,7 @@ int analyze_reports(const Invocation& invocation) {
   }
   print(format == "json" ? dump({{"schema", "vbench-analysis/1"}, {"analyses", encoded}}, 2) + '\n'
                          : document.text());
-  return exit_ok;
+  return {};
 }
 
 }  // namespace

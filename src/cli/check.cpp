@@ -3,7 +3,8 @@
 #include "cli/sweep_flags.hpp"
 #include "cli/terminal.hpp"
 #include "plan/expansion.hpp"
-#include "render/results_view.hpp"
+#include "render/remarks.hpp"
+#include "run/outcome.hpp"
 
 namespace vbench {
 namespace {
@@ -46,7 +47,7 @@ Strings every_own_value(const Invocation& invocation, Catalog& catalog) {
   return settings;
 }
 
-int check(const Invocation& invocation) {
+Exit check(const Invocation& invocation) {
   if (!invocation.has("plugin") && !invocation.has("backend"))
     throw UserError("name what to check, with --plugin PATH or --backend NAME");
   catch_stop_signals();
@@ -62,7 +63,7 @@ int check(const Invocation& invocation) {
   bar.clear();
   if (invocation.has("json")) {
     print_report(report);
-    return exit_code_of(report, plan);
+    return exit_of(report, plan);
   }
   Table table{
       {{"backend"}, {"passed", true}, {"on a GPU", true}, {"failed", true}, {"skipped", true}}};
@@ -88,7 +89,7 @@ int check(const Invocation& invocation) {
   document.table(table);
   document.bullets(failures);
   print(document.text());
-  return exit_code_of(report, plan);
+  return exit_of(report, plan);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 // read that one declaration.
 #pragma once
 
+#include "base/errors.hpp"
 #include "plan/flags.hpp"
 
 namespace vbench {
@@ -31,7 +32,7 @@ struct CommandSpec {
   std::string summary;
   std::string operands;  // such as "BASE NEW"; a last one that ends in "..." may repeat
   std::vector<FlagInfo> flags;
-  int (*run)(const Invocation&);
+  Exit (*run)(const Invocation&);
 };
 
 CommandSpec run_command();

@@ -1,16 +1,18 @@
-#include "base/errors.hpp"
+#include <future>
+
 #include "cli/gate.hpp"
 
 namespace vbench {
 namespace {
 
-int compare_reports(const Invocation& invocation) {
+Exit compare_reports(const Invocation& invocation) {
   const GateOptions options = gate_options(invocation);
   const std::string format = gate_format(invocation);
+  auto next = std::async(read_complete, invocation.operands[1]);
   const auto history = read_history(invocation.operands[0], invocation.operands[1]);
-  const Comparison comparison = compare(history, read_complete(invocation.operands[1]), options);
+  const Comparison comparison = compare(history, next.get(), options);
   print_comparison(comparison, format);
-  return comparison.failed() ? exit_gate_failed : exit_ok;
+  return exit_of(comparison);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "cli/sweep_flags.hpp"
 #include "cli/terminal.hpp"
 #include "plan/expansion.hpp"
+#include "run/outcome.hpp"
 #include "system/snapshot.hpp"
 
 namespace vbench {
@@ -52,7 +53,7 @@ void note_loaded_links(const Report& report, Json& gpus) {
   }
 }
 
-int doctor(const Invocation& invocation) {
+Exit doctor(const Invocation& invocation) {
   catch_stop_signals();
   Strings distortions = host_distortions();  // before our own cases add to the load
   const auto sweeps =
@@ -94,7 +95,7 @@ int doctor(const Invocation& invocation) {
     document.bullets(distortions);
     print(document.text());
   }
-  return exit_code_of(report, plan);
+  return exit_of(report, plan);
 }
 
 }  // namespace

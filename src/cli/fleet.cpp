@@ -23,8 +23,8 @@ void add_floors(const Invocation& invocation, const std::string& flag,
           "--{}: no case's id starts with '{}'; write BACKEND=GBS or BACKEND/OP/TYPE=GBS", flag,
           prefix);
     }
-    for (const Phase phase : phases)
-      options.floors.push_back({phase, prefix, parse_positive(flag, text.substr(equals + 1))});
+    options.floors.push_back({fmt::format("--{} {}", flag, text), phases, prefix,
+                              parse_positive(flag, text.substr(equals + 1))});
   }
 }
 
@@ -60,7 +60,7 @@ FleetRemedy remedy_for(const FleetVerdict& verdict, const Collected& collected) 
   return {hostlist, shell_command(words)};
 }
 
-int fleet(const Invocation& invocation) {
+Exit fleet(const Invocation& invocation) {
   const std::string format =
       invocation.has("json") ? "json" : invocation.choice("format", {"table", "md", "json"});
   FleetOptions options;
@@ -68,10 +68,11 @@ int fleet(const Invocation& invocation) {
   options.expected_nodes = expand_hostlist(invocation.value("expect-nodes"));
   if (invocation.has("expect-gpus")) options.expected_gpus = invocation.count("expect-gpus", 0);
   const std::size_t most_rows = invocation.count("top", 1);
-  const Report reference =
-      invocation.has("reference") ? read_inputs({invocation.value("reference")}) : Report{};
+  const Report reference = invocation.has("reference")
+                               ? read_inputs({invocation.value("reference")}, Tagged::pooled)
+                               : Report{};
   if (invocation.has("reference")) options.reference = &reference;
-  const Collected collected = collect_reports(invocation.operands);
+  const Collected collected = collect_reports(invocation.operands, Tagged::pooled);
   for (const auto& problem : collected.problems()) tell(problem);
   add_floors(invocation, "min-bandwidth", {Phase::compute}, collected.report, options);
   add_floors(invocation, "min-transfer", {Phase::upload, Phase::download}, collected.report,
@@ -88,13 +89,19 @@ int fleet(const Invocation& invocation) {
     show_fleet(verdict, remedy, most_rows, document);
     print(document.text());
   }
-  if (!verdict.failed_nodes.empty()) return exit_gate_failed;
+  if (!verdict.failed_nodes.empty()) {
+    return {
+        exit_gate_failed,
+        fmt::format("{} failed: {}", plural(verdict.failed_nodes.size(), "node"), remedy.hostlist)};
+  }
   if (!collected.report.complete)
     throw UserError("the reports are incomplete, so the fleet has not passed; finish or mend them");
   if (std::ranges::none_of(collected.report.results, &Result::ok))
     throw UserError(
         "no case was measured, so the fleet has not passed; `vbench show` gives the reasons");
-  return exit_ok;
+  if (!verdict.idle_checks.empty())
+    throw UserError("{}, so the fleet has not passed", verdict.idle_checks.front());
+  return {};
 }
 
 }  // namespace

@@ -37,23 +37,46 @@ std::string gate_format(const Invocation& invocation) {
   return invocation.choice("format", {"table", "md", "json", "junit"});
 }
 
-Report read_complete(const std::string& path) {
-  Report report = read_inputs({path});
-  if (!report.complete)
-    throw UserError("{}: the report is incomplete; finish it with `vbench --resume -o FILE`", path);
+static Report if_complete(Report report, const Path& path) {
+  if (!report.complete) {
+    throw UserError("{}: the report is incomplete; finish it with `vbench --resume -o FILE`",
+                    path.string());
+  }
   return report;
+}
+
+Report read_complete(const std::string& path) {
+  return if_complete(read_inputs({path}, Tagged::pooled), path);
 }
 
 std::vector<Report> read_history(const std::string& path, const std::string& left_out) {
   std::vector<Report> history;
-  const bool plain_folder =
-      fs::is_directory(path) && !fs::exists(SweepFolder(path).manifest_path());
-  for (const Path& file : plain_folder ? report_files({path}) : std::vector<Path>{path}) {
-    std::error_code absent;
-    if (!plain_folder || !fs::equivalent(file, left_out, absent))
-      history.push_back(read_complete(file));
+  if (!fs::is_directory(path) || fs::exists(SweepFolder(path).manifest_path())) {
+    history.push_back(read_complete(path));
+    return history;
   }
+  std::vector<Path> files = report_files({path});
+  std::erase_if(files, is_same_file_as(left_out));
+  read_each(files, [&](const Path& file, const std::function<Report()>& read) {
+    history.push_back(if_complete(read(), file));
+  });
   return history;
+}
+
+Exit exit_of(const Comparison& comparison) {
+  const auto& judgements = comparison.judgements;
+  if (const auto first = std::ranges::find_if(judgements, &Judgement::fails);
+      first != judgements.end()) {
+    const auto count =
+        static_cast<std::size_t>(std::ranges::count_if(judgements, &Judgement::fails));
+    return {exit_gate_failed,
+            fmt::format("the gate failed on {}, first on {}: {}", plural(count, "verdict"),
+                        first->id, name_of(first->outcome))};
+  }
+  if (comparison.passed()) return {};
+  return {exit_usage,
+          "the gate judged nothing: no case has one of the chosen metrics on both sides; choose "
+          "another --metric"};
 }
 
 void print_comparison(const Comparison& comparison, const std::string& format) {

@@ -17,5 +17,6 @@ Report read_complete(const std::string& path);
 std::vector<Report> read_history(const std::string& path, const std::string& left_out);
 
 void print_comparison(const Comparison& comparison, const std::string& format);
+Exit exit_of(const Comparison& comparison);
 
 }  // namespace vbench

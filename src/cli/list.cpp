@@ -28,7 +28,7 @@ Json describe_backend(Catalog& catalog, const std::string& name) {
           {"warnings", probed.value("warnings", Json::array())}};
 }
 
-int list(const Invocation& invocation) {
+Exit list(const Invocation& invocation) {
   Catalog catalog(settings_from(sweeps_of(invocation).front()));
   Json backends = Json::array();
   for (const auto& name : catalog.names()) backends.push_back(describe_backend(catalog, name));
@@ -39,7 +39,7 @@ int list(const Invocation& invocation) {
                 {"presets", preset_names()}},
                2) +
           '\n');
-    return exit_ok;
+    return {};
   }
   Table table{{{"backend"}, {"available"}, {"variants"}, {"transfers"}, {"what it is"}}};
   Strings notes;
@@ -67,7 +67,7 @@ int list(const Invocation& invocation) {
   document.paragraph(
       fmt::format("Types: {}. Presets: {}.", join(names_of(known_types)), join(preset_names())));
   print(document.text());
-  return exit_ok;
+  return {};
 }
 
 }  // namespace

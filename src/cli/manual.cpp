@@ -119,18 +119,19 @@ std::string schema() {
   return text.replace(first, end - first, lines);
 }
 
-int manual(const Invocation& invocation) {
+Exit manual(const Invocation& invocation) {
   const std::string format = invocation.choice("format", {"md", "man", "bash", "schema"});
   const std::string text = format == "md"     ? markdown()
                            : format == "man"  ? man_page()
                            : format == "bash" ? completion()
                                               : schema();
   if (invocation.has("output")) {
-    replace_file(invocation.value("output"), text);
+    OutputClaim(invocation.value("output"), IfExists::replace_unless_report, "choose another -o")
+        .save(text);
   } else {
     print(text);
   }
-  return exit_ok;
+  return {};
 }
 
 }  // namespace

@@ -3,19 +3,29 @@
 #include "cli/inputs.hpp"
 #include "cli/terminal.hpp"
 #include "render/page.hpp"
+#include "report/reading.hpp"
 #include "run/catalog.hpp"
 
 namespace vbench {
 namespace {
 
-int report(const Invocation& invocation) {
+// An old page can be made again; anything else may be a measurement.
+IfExists allowed_for(const Invocation& invocation, const Path& output) {
+  Strings inputs = invocation.operands;
+  if (invocation.has("baseline")) inputs.push_back(invocation.value("baseline"));
+  if (std::ranges::any_of(report_files(inputs), is_same_file_as(output)))
+    throw UserError("{} is one of the reports to read; choose another -o", output.string());
+  if (invocation.has("force")) return IfExists::replace;
+  return lower(output.extension().string()) == ".html" ? IfExists::replace_unless_report
+                                                       : IfExists::refuse;
+}
+
+Exit report(const Invocation& invocation) {
   if (!invocation.has("output")) throw UserError("say where the page goes, with -o FILE.html");
   const Path output = invocation.value("output");
-  // An old page can be made again; anything else may be a measurement.
-  if (output != "-")
-    check_replaceable(output,
-                      invocation.has("force") || lower(output.extension().string()) == ".html");
-  const Report joined = read_inputs(invocation.operands);
+  std::optional<OutputClaim> claim;
+  if (output != "-") claim.emplace(output, allowed_for(invocation, output));
+  const Report joined = read_inputs(invocation.operands, Tagged::apart);
   std::optional<Comparison> comparison;
   if (invocation.has("baseline"))
     comparison = compare(read_history(invocation.value("baseline"), invocation.operands[0]), joined,
@@ -27,13 +37,13 @@ int report(const Invocation& invocation) {
     tell(
         "This build has no Chart.js, so the page has no charts; install libjs-chart.js, and build "
         "again.");
-  if (output == "-") {
-    print(page);
-  } else {
-    replace_file(output, page);
+  if (claim) {
+    claim->save(page);
     tell("Wrote " + output.string());
+  } else {
+    print(page);
   }
-  return exit_ok;
+  return {};
 }
 
 }  // namespace

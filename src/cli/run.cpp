@@ -8,15 +8,16 @@
 #include "cli/sweep_flags.hpp"
 #include "cli/terminal.hpp"
 #include "plan/expansion.hpp"
+#include "render/remarks.hpp"
 #include "render/results_view.hpp"
 #include "report/codec.hpp"
 #include "report/reading.hpp"
 #include "run/launched.hpp"
-#include "system/snapshot.hpp"
+#include "run/outcome.hpp"
+#include "run/resumption.hpp"
 
 namespace vbench {
 namespace {
-namespace fs = std::filesystem;
 
 void print_plan(const Plan& plan, bool as_json) {
   std::string text = as_json ? "[" : "";
@@ -46,57 +47,45 @@ class Destination {
     if (resumes && is_on(flags, "force"))
       throw UserError("--resume keeps a report and --force replaces it; pass only one");
     if (path_.empty()) path_ = fresh_report_path("vbench");
+    if (path_ == "-" && !has_standard_output())
+      throw UserError("standard output is closed, so the report would be lost; pass -o FILE");
     if (path_ == "-") return;
-    if (fs::exists(path_) && !fs::is_regular_file(path_))
-      throw UserError("{}: this is not a regular file; name one, or - for standard output",
-                      path_.string());
-    if (fs::exists(path_) && !resumes && !is_on(flags, "force")) {
-      throw UserError("{} exists; pass --resume to go on with it, or --force to replace it",
-                      path_.string());
+    const IfExists allowed = resumes                 ? IfExists::go_on
+                             : is_on(flags, "force") ? IfExists::replace
+                                                     : IfExists::refuse;
+    constexpr std::string_view remedy = "pass --resume to go on with it, or --force to replace it";
+    if (is_on(flags, "dry-run")) {
+      check_output(path_, allowed, remedy);
+    } else {
+      claim_.emplace(path_, allowed, remedy);
     }
-    if (!is_on(flags, "dry-run")) claim_.emplace(path_);
-    if (resumes && fs::exists(path_)) earlier_ = read_report(path_);
+    if (resumes && report_exists(path_)) resumption_.emplace(path_);
+    if (resumes && !resumption_)
+      tell(path_.string() +
+           " does not exist, so there is nothing to resume; starting a new report.");
   }
 
   [[nodiscard]] const Path& path() const { return path_; }
-  [[nodiscard]] std::vector<Flags> earlier_sweeps() const {
-    std::vector<Flags> sweeps;
-    if (earlier_)
-      std::ranges::transform(earlier_->sweeps, std::back_inserter(sweeps), without_local);
-    return sweeps;
+  std::vector<Flags> earlier_sweeps(bool axes_are_given) {
+    return resumption_ ? resumption_->sweeps(axes_are_given) : std::vector<Flags>{};
+  }
+  [[nodiscard]] bool is_rest_done(const Report& report) const {
+    return !resumption_ || resumption_->is_rest_done(report);
   }
 
-  Recorder open(Report fresh) {
-    if (claim_ && !earlier_)
-      claim_->clear_journal();  // it belongs to a report that is being replaced
-    return {earlier_ ? continued(std::move(fresh)) : std::move(fresh), std::move(claim_)};
+  Recorder open(Report fresh, const Plan& plan) {
+    if (resumption_)
+      return resumption_->open(std::move(fresh), plan, is_on(flags_, "any-system"),
+                               std::move(*claim_));
+    if (claim_) claim_->clear_journal();  // it belongs to a report that is being replaced
+    return {std::move(fresh), std::move(claim_)};
   }
 
  private:
-  Report continued(Report fresh) {
-    Report report = std::move(*earlier_);
-    if (report.seed && report.seed != fresh.seed) {
-      throw UserError("{} was measured with --seed {}; pass that, or choose another -o",
-                      path_.string(), *report.seed);
-    }
-    if (!report.systems.empty() && !report.systems.contains(system_key()) &&
-        !is_on(flags_, "any-system")) {
-      throw UserError(
-          "{} comes from another system or build ({}; this is {}); pass --any-system, or choose "
-          "another -o",
-          path_.string(), report.systems.begin()->first, system_key());
-    }
-    std::erase_if(report.results, [](const Result& result) { return result.worth_retrying(); });
-    report.sweeps = std::move(fresh.sweeps);
-    fresh.tags.merge(report.tags);
-    report.tags = std::move(fresh.tags);
-    return report;
-  }
-
   Flags flags_;
   Path path_;
   std::optional<OutputClaim> claim_;
-  std::optional<Report> earlier_;
+  std::optional<Resumption> resumption_;
 };
 
 void present(const Report& report, const Flags& flags, const Path& path) {
@@ -122,33 +111,40 @@ void present(const Report& report, const Flags& flags, const Path& path) {
   print(document.text());
 }
 
-int run(const Invocation& invocation) {
+std::string resume_command(const Path& path) { return "vbench --resume -o " + shell_quote(path); }
+
+Exit run(const Invocation& invocation) {
   std::vector<Flags> sweeps = sweeps_of(invocation);
   const Flags local = sweeps.front();
   const auto launched = launched_rank();
   const bool dry_run = is_on(local, "dry-run");
-  if (launched && launched->rank > 0) return dry_run ? exit_ok : follow_launched(sweeps, *launched);
+  if (launched && launched->rank > 0) {
+    if (dry_run)
+      tell(fmt::format("This is rank {} of a launch; rank 0 prints the plan.", launched->rank));
+    if (!dry_run) follow_launched(sweeps, *launched);
+    return {};
+  }
   // The other ranks wait for this, so it precedes whatever may fail on rank 0 alone.
   std::unique_ptr<WorkerLink> launched_worker;
   try {
     if (launched && !dry_run) launched_worker = lead_launched(sweeps, *launched);
   } catch (const WorkerLost& lost) {
-    tell(std::string("vbench: ") + lost.what());
-    return exit_not_measured;
+    return {exit_not_measured, lost.what()};
   }
 
   catch_stop_signals();
   Destination destination(local);
   // A sweep file may be a pipe, which can be read only once.
-  if (!names_sweep_file(invocation)) sweeps = sweeps_of(invocation, destination.earlier_sweeps());
+  if (!names_sweep_file(invocation))
+    sweeps = sweeps_of(invocation, destination.earlier_sweeps(names_axes(invocation)));
   const Settings settings = settings_from(sweeps.front());
   Catalog catalog(settings);
-  const Plan plan = make_plan(sweeps, catalog);
+  const Plan plan = plan_with_plugins(invocation, sweeps, catalog);
   if (dry_run) {
     print_plan(plan, is_on(local, "json"));
-    return exit_ok;
+    return {};
   }
-  Recorder recorder = destination.open(new_report(invocation.words, sweeps, settings));
+  Recorder recorder = destination.open(new_report(invocation.words, sweeps, settings), plan);
   if (const auto allocation = slurm_allocation();
       allocation && !environment_text("SLURMD_NODENAME")) {
     recorder.warn(
@@ -160,17 +156,20 @@ int run(const Invocation& invocation) {
     const bool complete =
         run_plan(plan, {settings, catalog, bar.updater(), launched_worker.get()}, recorder);
     bar.clear();
-    const Report& report = recorder.finish(complete);
+    const Report& report = recorder.finish(complete && destination.is_rest_done(recorder.report()));
     present(report, local, destination.path());
-    return exit_code_of(report, plan);
+    Exit exit = exit_of(report, plan, may_all_skip(invocation, sweeps));
+    if (!report.complete && destination.path() != "-")
+      exit.reason += "; to go on: " + resume_command(destination.path());
+    return exit;
   } catch (const Interrupted& interrupted) {
     if (interrupted.signal == SIGPIPE) throw;
     const Report& report = recorder.finish(false);
     if (destination.path() == "-") {
       print_report(report);
     } else {
-      tell(fmt::format("Stopped, with {} saved. To go on: vbench --resume -o {}",
-                       plural(report.results.size(), "case"), shell_quote(destination.path())));
+      tell(fmt::format("Saved {}. To go on: {}", plural(report.results.size(), "case"),
+                       resume_command(destination.path())));
     }
     throw;
   }

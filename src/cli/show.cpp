@@ -7,15 +7,15 @@
 namespace vbench {
 namespace {
 
-int show(const Invocation& invocation) {
+Exit show(const Invocation& invocation) {
   const std::string format =
       invocation.choice("format", {"table", "md", "csv", "json", "gbench", "github"});
-  const Report report = read_inputs(invocation.operands);
+  const Report report = read_inputs(invocation.operands, Tagged::apart);
   if (format == "table" || format == "md") {
     Document document = new_document(format);
     show_results(report, document);
     print(document.text());
-    return exit_ok;
+    return {};
   }
   if (format == "json") {
     print_report(report);
@@ -24,7 +24,7 @@ int show(const Invocation& invocation) {
           : format == "gbench" ? as_google_benchmark(report)
                                : as_github_benchmark(report));
   }
-  return exit_ok;
+  return {};
 }
 
 }  // namespace

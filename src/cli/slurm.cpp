@@ -5,7 +5,10 @@
 #include "cli/sweep_flags.hpp"
 #include "cli/terminal.hpp"
 #include "plan/expansion.hpp"
+#include "render/remarks.hpp"
 #include "render/results_view.hpp"
+#include "report/reading.hpp"
+#include "run/outcome.hpp"
 #include "slurm/hostlist.hpp"
 #include "slurm/packing.hpp"
 #include "slurm/scripts.hpp"
@@ -126,7 +129,20 @@ std::string overview(const SweepFolder& folder, const Manifest& manifest) {
   return document.text();
 }
 
-int wait_and_merge(const SweepFolder& folder, const Manifest& manifest, const Plan& plan) {
+void check_owns_report(const SweepFolder& folder, const Manifest& manifest) {
+  const Path path = folder.merged_path();
+  if (!report_exists(path)) return;
+  try {
+    if (read_report(path).command != manifest.command)
+      throw UserError("{} is not this sweep's report", path.string());
+  } catch (const UserError& error) {
+    throw UserError("{}. --wait would replace it; move it away, or choose another --dir",
+                    error.what());
+  }
+}
+
+Exit wait_and_merge(const SweepFolder& folder, const Manifest& manifest, const Plan& plan,
+                    bool may_skip) {
   ProgressBar bar(true);
   std::optional<std::size_t> told;
   wait_for_tasks(manifest, [&](const Progress& progress) {
@@ -136,9 +152,12 @@ int wait_and_merge(const SweepFolder& folder, const Manifest& manifest, const Pl
                        plural(progress.total, "task")));
   });
   bar.clear();
-  const Collected collected = collect_reports({folder.path()});
-  const Path merged = folder.path() / "report.json";
-  save_report(collected.report, merged);
+  const Path merged = folder.merged_path();
+  const OutputClaim claim(merged, IfExists::go_on);
+  check_owns_report(folder, manifest);
+  Collected collected = collect_reports({folder.path()}, Tagged::pooled);
+  collected.report.merged = true;
+  claim.save_without_loss(collected.report, "move it away, then wait again");
   Document document = new_document();
   constexpr std::size_t most_rows = 200;
   if (collected.report.results.size() <= most_rows) {
@@ -154,25 +173,26 @@ int wait_and_merge(const SweepFolder& folder, const Manifest& manifest, const Pl
         {shell_command({"vbench", "slurm", "--dir", folder.path(), "--submit", "--wait"})});
   if (manifest.each_node()) document.commands({shell_command({"vbench", "fleet", folder.path()})});
   print(document.text());
-  return exit_code_of(collected.report, plan);
+  return exit_of(collected.report, plan, may_skip);
 }
 
-int slurm(const Invocation& invocation) {
+Exit slurm(const Invocation& invocation) {
   if (invocation.value("dir").empty())
     throw UserError("name the sweep's folder with --dir DIR; the nodes must see it too");
   catch_stop_signals();
   const SweepFolder folder(invocation.value("dir"));
   std::optional<OutputClaim> claim;  // two at once would submit each task twice
-  if (!invocation.has("dry-run")) claim.emplace(folder.manifest_path());
+  if (!invocation.has("dry-run")) claim.emplace(folder.manifest_path(), IfExists::go_on);
   const auto earlier = folder.read_manifest();
   Manifest manifest = requested_manifest(invocation, earlier);
   Catalog catalog(settings_from(manifest.sweeps.front()), true);
-  const Plan plan = make_plan(manifest.sweeps, catalog);
+  const Plan plan = plan_with_plugins(invocation, manifest.sweeps, catalog);
+  if (invocation.has("wait")) check_owns_report(folder, manifest);
   for (const CaseSpec& spec : plan) {
     if (const auto& error = catalog.describe(spec.backend).load_error;
         error && spec.backend_named) {
-      tell(fmt::format("vbench: {} cannot be planned here: {}", spec.backend, *error));
-      return exit_not_measured;
+      return {exit_not_measured,
+              fmt::format("{} cannot be planned here: {}", spec.backend, *error)};
     }
   }
   if (earlier && has_started(folder, *earlier)) {
@@ -189,14 +209,15 @@ int slurm(const Invocation& invocation) {
     folder.write_manifest(manifest);
   }
   print(overview(folder, manifest));
-  if (!claim) return exit_ok;
+  if (!claim) return {};
   if (invocation.has("submit"))
     submit_unfinished(folder, manifest, [](const std::string& news) { print(news + '\n'); });
   claim.reset();
-  if (invocation.has("wait")) return wait_and_merge(folder, manifest, plan);
+  if (invocation.has("wait"))
+    return wait_and_merge(folder, manifest, plan, may_all_skip(invocation, manifest.sweeps));
   print(fmt::format("Next: {}\n", shell_command({"vbench", "slurm", "--dir", folder.path()}) +
                                       (invocation.has("submit") ? " --wait" : " --submit --wait")));
-  return exit_ok;
+  return {};
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "cli/sweep_flags.hpp"
 
 #include "base/errors.hpp"
+#include "cli/terminal.hpp"
+#include "plan/expansion.hpp"
 #include "plan/sweep_file.hpp"
 
 namespace vbench {
@@ -29,6 +31,21 @@ std::vector<Flags> overlaid(const std::vector<Flags>& bottom, const std::vector<
   return sweeps;
 }
 
+// A later plugin overrides an earlier one of its name, which may not be meant.
+void tell_of_overridden_plugins(const Invocation& invocation, const Catalog& catalog) {
+  const Strings paths = invocation.values("plugin");
+  const auto names = std::span(catalog.plugin_names()).last(paths.size());
+  for (std::size_t later = 0; later < paths.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      if (names[earlier] == names[later] && !is_same_file_as(paths[earlier])(paths[later])) {
+        tell(fmt::format(
+            "{} and {} are both named '{}', so only the last runs; `vbench ab` compares the two.",
+            paths[earlier], paths[later], names[later]));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<FlagInfo> with_sweep_flags(std::vector<FlagInfo> own) {
@@ -51,6 +68,10 @@ bool names_sweep_file(const Invocation& invocation) {
   return invocation.has("preset") || invocation.has("config");
 }
 
+bool names_axes(const Invocation& invocation) {
+  return without_axes(invocation.flags) != invocation.flags;
+}
+
 std::vector<Flags> sweeps_of(const Invocation& invocation, const std::vector<Flags>& fallback) {
   std::vector<Flags> sweeps(1);
   if (!names_sweep_file(invocation) && !fallback.empty()) sweeps = fallback;
@@ -59,6 +80,35 @@ std::vector<Flags> sweeps_of(const Invocation& invocation, const std::vector<Fla
   if (invocation.has("config"))
     sweeps = overlaid(sweeps, read_sweep_file(invocation.value("config")));
   return overlaid(sweeps, {given_run_flags(invocation)});
+}
+
+void add_plugins(const Invocation& invocation, std::vector<Flags>& sweeps, const Catalog& catalog) {
+  if (!invocation.has("plugin") && !invocation.has("preset")) return;
+  tell_of_overridden_plugins(invocation, catalog);
+  const bool user_chose = invocation.has("backend") || invocation.has("case");
+  const Strings chosen = chosen_backends(sweeps, catalog);
+  for (const auto& name : catalog.plugin_names()) {
+    if (contains(chosen, name)) continue;
+    for (Flags& sweep : sweeps) {
+      if (!user_chose && sweep.contains("backend")) append_new(sweep["backend"], name);
+    }
+    if (!contains(chosen_backends(sweeps, catalog), name))
+      tell(
+          fmt::format("The plugin {} is not among the chosen backends, so it will not run.", name));
+  }
+}
+
+Plan plan_with_plugins(const Invocation& invocation, std::vector<Flags>& sweeps, Catalog& catalog) {
+  add_plugins(invocation, sweeps, catalog);
+  Plan plan = make_plan(sweeps, catalog);
+  if (may_all_skip(invocation, sweeps)) return plan;
+  for (CaseSpec& spec : plan) spec.backend_named |= contains(catalog.plugin_names(), spec.backend);
+  return plan;
+}
+
+bool may_all_skip(const Invocation& invocation, const std::vector<Flags>& sweeps) {
+  return is_on(sweeps.front(), "skip-unavailable") &&
+         (invocation.has("skip-unavailable") || !invocation.has("preset"));
 }
 
 }  // namespace vbench

@@ -1,5 +1,6 @@
 #include "cli/terminal.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -23,7 +24,10 @@ void finish_output() {
 
 }  // namespace
 
+bool has_standard_output() { return (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) != O_RDONLY; }
+
 void print(std::string_view text) {
+  if (!has_standard_output()) return;
   std::cout << text;
   finish_output();
 }
@@ -39,11 +43,6 @@ Document new_document(const std::string& format) {
   if (format == "md") return Document(Style::markdown);
   return Document(is_terminal(STDOUT_FILENO) && !environment_text("NO_COLOR") ? Style::colour
                                                                               : Style::plain);
-}
-
-void check_replaceable(const Path& path, bool force) {
-  if (!force && std::filesystem::exists(path))
-    throw UserError("{} exists; pass --force to replace it, or choose another -o", path.string());
 }
 
 ProgressBar::ProgressBar(bool wanted) : visible_(wanted && is_terminal(STDERR_FILENO)) {}

@@ -8,7 +8,10 @@
 
 namespace vbench {
 
-// These throw if the output cannot be written.
+// False if the user closed it.
+bool has_standard_output();
+// These throw if the output cannot be written. Text that the user closed it for is dropped, but a
+// report never is.
 void print(std::string_view text);
 void print_report(const Report& report);
 // One line on standard error.
@@ -16,9 +19,6 @@ void tell(const std::string& text);
 
 // For standard output: Markdown for the format "md", else text, in colour on a terminal.
 Document new_document(const std::string& format = "table");
-
-// Refuses an existing file unless `force`.
-void check_replaceable(const Path& path, bool force);
 
 // Drawn on standard error, and only if that is a terminal.
 class ProgressBar {

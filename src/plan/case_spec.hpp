@@ -16,6 +16,7 @@ struct CaseSpec {
   std::map<std::string, std::string> axes;
   bool backend_named = false;  // then its absence is a failure
   bool may_skip = false;       // some `all` brought it in
+  std::uint64_t rounds = 1;
 
   [[nodiscard]] bool reads(const std::string& axis) const { return axes.contains(axis); }
   [[nodiscard]] std::optional<std::string> text(const std::string& axis) const;

@@ -1,12 +1,13 @@
 #include "plan/expansion.hpp"
 
 #include <memory>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "base/errors.hpp"
 #include "plan/axis_values.hpp"
 #include "plan/flags.hpp"
 #include "plan/quantity.hpp"
+#include "plan/settings.hpp"
 #include "report/case_id.hpp"
 
 namespace vbench {
@@ -91,7 +92,8 @@ class Sweep {
         backends_(backends),
         ops_(chosen_ops(flags)),
         types_(chosen_types(flags)),
-        own_values_(own_axis_values(flags)) {
+        own_values_(own_axis_values(flags)),
+        rounds_(rounds_of(flags)) {
     for (const Axis* axis : axes_in_nesting_order()) {
       if (axis->kind != AxisKind::offered && axis != &size_axis())
         values_[axis->name] = shared(axis_values(flags, *axis));
@@ -201,7 +203,8 @@ class Sweep {
 
   Product product(const BackendInfo& backend, Op op, Type type, const std::string& variant_name) {
     const bool required = named(backend) && !is_on(flags_, "skip-unavailable");
-    Product result{{"", backend.name, op, type, {}, required, !required || uses_all()}, {}};
+    Product result{{"", backend.name, op, type, {}, required, !required || uses_all(), rounds_},
+                   {}};
     const Variant& variant = *std::ranges::find(backend.variants, variant_name, &Variant::name);
     for (const Axis* axis : axes_in_nesting_order()) {
       if (auto dimension = dimension_of(*axis, backend, variant, op, type))
@@ -223,6 +226,7 @@ class Sweep {
   std::vector<Op> ops_;
   std::vector<Type> types_;
   Flags own_values_;
+  std::uint64_t rounds_;
   std::map<std::string, std::shared_ptr<const Strings>> values_;
   std::map<Type, std::shared_ptr<const Strings>> sizes_;
   std::vector<const BackendInfo*> chosen_;
@@ -267,11 +271,13 @@ Plan make_plan(const std::vector<Flags>& sweeps, Backends& backends) {
     }
   }
   Plan plan;
-  std::unordered_set<std::string> ids;
+  std::unordered_map<std::string, std::size_t> positions;
   for (const Product& product : products) {
     for (std::size_t i = 0, count = static_cast<std::size_t>(product.size()); i < count; ++i) {
-      if (CaseSpec spec = case_at(product, i); ids.insert(spec.id).second)
-        plan.push_back(std::move(spec));
+      CaseSpec spec = case_at(product, i);
+      const auto [entry, is_new] = positions.try_emplace(spec.id, plan.size());
+      if (is_new) plan.push_back(std::move(spec));
+      plan[entry->second].rounds = std::max(plan[entry->second].rounds, product.common.rounds);
     }
   }
   if (plan.empty())

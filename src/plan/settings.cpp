@@ -28,6 +28,10 @@ double parse_positive(const std::string& flag, const std::string& text) {
   return value;
 }
 
+std::uint64_t rounds_of(const Flags& flags) {
+  return parse_count("rounds", value_of(flags, "rounds"), 1, 1000);
+}
+
 Settings settings_from(const Flags& flags) {
   const auto positive = [&](const std::string& name) {
     return parse_positive(name, value_of(flags, name));
@@ -43,7 +47,7 @@ Settings settings_from(const Flags& flags) {
                        count("warmup", 0, most_samples),
                        count("seed", 0, max_quantity),
                        count("peek", 0, 1000)};
-  settings.rounds = count("rounds", 1, 1000);
+  settings.rounds = rounds_of(flags);
   settings.sampling.timeout = positive("timeout");
   for (const auto& tag : values_of(flags, "tag")) {
     const auto equals = tag.find('=');

@@ -18,7 +18,7 @@ struct Sampling {
 struct Settings {
   Sampling sampling;
   std::uint64_t rounds = 1;
-  std::map<std::string, std::string> tags;
+  Labels tags;
   Strings plugins;
   std::string launcher;
   bool oversubscribe = false;
@@ -26,6 +26,7 @@ struct Settings {
 };
 
 Settings settings_from(const Flags& flags);
+std::uint64_t rounds_of(const Flags& flags);
 
 // These name `--flag` in their errors.
 std::uint64_t parse_count(const std::string& flag, const std::string& text, std::uint64_t least,

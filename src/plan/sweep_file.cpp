@@ -71,14 +71,27 @@ Flags flags_in(const toml::table& table, bool only_axes) {
   return flags;
 }
 
-void check_key_depth(const std::string& text) {
-  for (const auto& line : split(text, '\n')) {
-    std::ptrdiff_t dots = 0;
-    for (const char c : line) {
-      dots = c == ',' || c == '=' ? 0 : dots + (c == '.' ? 1 : 0);
-      if (dots > max_dots_in_a_key && !line.starts_with('#'))
-        throw UserError("a key is nested deeper than {} levels", max_dots_in_a_key);
-    }
+// Just past the comment or string that starts at `start`.
+std::size_t end_of_text(std::string_view toml, std::size_t start) {
+  const char mark = toml[start];
+  if (mark == '#') return std::min(toml.find('\n', start), toml.size());
+  const std::string triple(3, mark);
+  const std::string quotes = toml.substr(start).starts_with(triple) ? triple : std::string(1, mark);
+  std::size_t at = start + quotes.size();
+  while (at < toml.size() && !toml.substr(at).starts_with(quotes))
+    at += mark == '"' && toml[at] == '\\' ? 2 : 1;
+  // A long string may end in quotes of its own.
+  return std::min(toml.find_first_not_of(mark, at), toml.size());
+}
+
+void check_key_depth(std::string_view toml) {
+  std::ptrdiff_t dots = 0;
+  for (std::size_t at = 0; at < toml.size();) {
+    const char c = toml[at];
+    at = c == '#' || c == '"' || c == '\'' ? end_of_text(toml, at) : at + 1;
+    dots = c == ',' || c == '=' || c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > max_dots_in_a_key)
+      throw UserError("a key is nested deeper than {} levels", max_dots_in_a_key);
   }
 }
 

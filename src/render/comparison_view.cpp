@@ -40,8 +40,9 @@ std::string describe(const Judgement& judgement) {
 
 Strings cells_of(const Judgement& judgement) {
   const auto& weighing = judgement.weighing;
-  if (!weighing) return {judgement.id, "-", "-", "-", "-", "-", "-", "-", noted_outcome(judgement)};
-  return {judgement.id,
+  if (!weighing)
+    return {judgement.name(), "-", "-", "-", "-", "-", "-", "-", noted_outcome(judgement)};
+  return {judgement.name(),
           judgement.metric,
           format_value(weighing->base_value, weighing->unit),
           format_value(weighing->new_value, weighing->unit),
@@ -73,8 +74,10 @@ void show_comparison(const Comparison& comparison, Document& document) {
   for (const auto& [outcome, count] : tally(comparison))
     counts.push_back(fmt::format("{} {}", count, name_of(outcome)));
   document.heading(fmt::format("The gate {}: {} (threshold {:g}%)",
-                               comparison.failed() ? "failed" : "passed", join(counts),
-                               100 * comparison.threshold));
+                               comparison.failed()   ? "failed"
+                               : comparison.passed() ? "passed"
+                                                     : "judged nothing",
+                               join(counts), 100 * comparison.threshold));
   std::vector<const Judgement*> shown;
   for (const Judgement& judgement : comparison.judgements) shown.push_back(&judgement);
   std::ranges::stable_sort(shown, {}, [](const Judgement* j) {
@@ -137,6 +140,7 @@ Json encode(const Comparison& comparison) {
                         {"base_rounds", measured(weighing.base_rounds)},
                         {"new_rounds", measured(weighing.new_rounds)},
                         {"repeat", text_or_null(j.repeat)}});
+    if (!j.twin.empty()) verdicts.back()["twin"] = j.twin;
     if (j.weighing && weighing.unit != time_unit) {
       verdicts.back().update({{"unit", weighing.unit},
                               {"base_value", weighing.base_value},
@@ -144,7 +148,7 @@ Json encode(const Comparison& comparison) {
     }
   }
   return {{"schema", "vbench-compare/1"},
-          {"passed", !comparison.failed()},
+          {"passed", comparison.passed()},
           {"threshold_percent", 100 * comparison.threshold},
           {"verdicts", verdicts},
           {"notes", comparison.notes}};
@@ -166,13 +170,19 @@ std::string as_junit(const Comparison& comparison) {
     }
     cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
                          xml("vbench." + CaseId::parse(j.id).backend),
-                         xml(trim(j.id + " " + j.metric)), body);
+                         xml(trim(j.name() + " " + j.metric)), body);
+  }
+  const std::size_t errors = comparison.failed() || comparison.passed() ? 0 : 1;
+  if (errors > 0) {
+    cases += R"(    <testcase classname="vbench" name="gate"><error message="it judged nothing"/>)"
+             "</testcase>\n";
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-      "  <testsuite name=\"vbench\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}  "
+      "  <testsuite name=\"vbench\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{} "
+      " "
       "</testsuite>\n</testsuites>\n",
-      comparison.judgements.size(), failures, skipped, cases);
+      comparison.judgements.size() + errors, failures, errors, skipped, cases);
 }
 
 }  // namespace vbench

@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "render/exports.hpp"
 #include "report/codec.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace {
@@ -86,8 +87,14 @@ CsvColumns fixed_columns(const Report& report) {
 // The rest follow where a result has them, so that no earlier column moves.
 CsvColumns csv_columns(const Report& report) {
   CsvColumns columns = fixed_columns(report);
-  for (const auto& tag : report.tags)
-    columns.push_back({"tag_" + tag.first, [text = tag.second](const Result&) { return text; }});
+  Strings tags = report.differing_tag_names();
+  for (const auto& [name, value] : report.tags) append_new(tags, name);
+  std::ranges::sort(tags);
+  for (const auto& name : tags) {
+    columns.push_back({"tag_" + name, [&report, name](const Result& r) {
+                         return or_null(report.tag_of(r, name));
+                       }});
+  }
   const auto any = [&](auto test) { return std::ranges::any_of(report.results, test); };
   if (any([](const Result& r) { return r.method.has_value(); }))
     columns.push_back({"method", [](const Result& r) { return r.method_number(); }});
@@ -107,11 +114,17 @@ CsvColumns csv_columns(const Report& report) {
   for (const Result& result : report.results) {
     for (const Series& series : result.series) {
       if (series.name != yardstick_series && !contains(phase_names, series.name))
-        units.try_emplace(series.name, series.unit);
+        units.emplace(series.name, series.unit);
     }
   }
   for (const auto& [name, unit] : units)
     add(median_column(fmt::format("{}_{}", name, unit), name), "series_");
+  const Twins twins(report);
+  for (const auto& name : twins.differences()) {
+    if (std::ranges::count(columns, name, &CsvColumn::name) == 0)
+      columns.push_back(
+          {name, [name](const Result& r) { return or_null(Twins::value_of(r, name)); }});
+  }
   return columns;
 }
 

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/json.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace {
@@ -13,19 +12,23 @@ namespace {
 // failures, so failed cases are left out.
 template <class Visit>
 void for_each_series(const Report& report, Visit&& visit) {
-  std::set<std::string> ids;
+  std::map<std::string, std::string> systems;
   const auto results = report.current_results();
-  const bool repeated = !std::ranges::all_of(
-      results, [&](const Result* result) { return ids.insert(result->id).second; });
+  const bool repeated = std::ranges::any_of(results, [&](const Result* result) {
+    return systems.try_emplace(result->id, result->system).first->second != result->system;
+  });
+  std::map<std::string, std::size_t> counts;
+  for (const Result* result : results) counts[result->system + result->id] += result->ok() ? 1 : 0;
+  const Twins twins(report);
   for (const Result* each : results) {
     const Result& result = *each;
+    const bool has_twin = counts.at(result.system + result.id) > 1;
+    const std::string name = fmt::format("{}{}{}", repeated ? result.system + "/" : "", result.id,
+                                         has_twin ? "/" + twins.label_of(result) : "");
     for (const Phase phase : {Phase::compute, Phase::transfer, Phase::total}) {
       const bool adds_nothing =
           phase == Phase::total && result.time(Phase::compute) && !result.time(Phase::transfer);
-      if (result.time(phase) && !adds_nothing)
-        visit(
-            fmt::format("{}{}/{}", repeated ? result.system + "/" : "", result.id, name_of(phase)),
-            result, phase);
+      if (result.time(phase) && !adds_nothing) visit(name + "/" + name_of(phase), result, phase);
     }
   }
 }

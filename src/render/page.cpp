@@ -9,6 +9,7 @@
 #include "render/analysis_view.hpp"
 #include "render/comparison_view.hpp"
 #include "report/case_id.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace embedded {
@@ -79,7 +80,11 @@ Json page_rows(const Report& report) {
     return std::set(results.begin(), results.end());
   };
   Results current = report.current_results();
-  std::erase_if(current, [](const Result* result) { return !result->ok(); });
+  const auto of_latest_method = as_set(current);
+  const Twins twins(report);
+  std::erase_if(current, [&](const Result* result) {
+    return !result->ok() || twins.is_passed_over(*result);
+  });
   const auto charted = as_set(current);
   const auto rivals = as_set(rivals_among(current));
   Json rows = Json::array();
@@ -87,9 +92,14 @@ Json page_rows(const Report& report) {
     Json row = row_of(report, result);
     row["charted"] = charted.contains(&result);
     row["races"] = rivals.contains(&result);
+    row["twin"] = twins.label_of(result);
+    row["tags"] = *result.tags;
     if (result.ok() && !charted.contains(&result)) {
-      row["remark"] = fmt::format("Measured differently (method {}), so not in the charts. {}",
-                                  result.method_number(), row["remark"].get<std::string>());
+      const std::string difference = of_latest_method.contains(&result)
+                                         ? twins.label_of(result)
+                                         : fmt::format("method {}", result.method_number());
+      row["remark"] = fmt::format("Measured differently ({}), so not in the charts. {}", difference,
+                                  row["remark"].get<std::string>());
     }
     rows.push_back(std::move(row));
   }

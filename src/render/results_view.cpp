@@ -7,6 +7,8 @@
 
 #include "analysis/questions.hpp"
 #include "base/json.hpp"
+#include "render/remarks.hpp"
+#include "report/twins.hpp"
 
 namespace vbench {
 namespace {
@@ -63,6 +65,21 @@ std::vector<Field> axis_fields(const Report& report) {
   return fields;
 }
 
+// What tells runs and twins apart, where no other column does.
+void add_label_fields(const Report& report, const Twins& twins, std::vector<Field>& fields) {
+  for (const auto& name : twins.differences()) {
+    if (find_axis(name) != nullptr) continue;
+    fields.push_back({name, false, [name](const Result& r) {
+                        return Twins::value_of(r, name).value_or(nothing);
+                      }});
+  }
+  for (const auto& name : report.differing_tag_names()) {
+    fields.push_back({name, false, [&report, name](const Result& r) {
+                        return report.tag_of(r, name).value_or(nothing);
+                      }});
+  }
+}
+
 std::string spread_of(const Result& result) {
   const auto time = result.time(result.main_phase());
   if (!time || result.is_lone()) return nothing;
@@ -76,24 +93,30 @@ class Baselines {
   Baselines(const Report& report, const Results& rows) : report_(report) {
     for (const Result* row : rows) {
       if (!row->baseline || !row->ok()) continue;
-      const Result*& known = best_.try_emplace(key_of(*row), row).first->second;
-      if (variant_of(*row) == default_variant_) known = row;
-      name_ = known->backend;
+      Results& known = best_[key_of(*row)];
+      const bool is_twin = !known.empty() && known[0]->id == row->id &&
+                           report.system_of(*known[0]).node == report.system_of(*row).node;
+      if (!is_twin && variant_of(*row) == default_variant_) known.clear();
+      if (is_twin || known.empty()) known.push_back(row);
+      name_ = row->backend;
     }
   }
 
   [[nodiscard]] bool exist() const { return !best_.empty(); }
   [[nodiscard]] std::string name() const {
     const auto other = std::ranges::find_if(
-        best_, [&](const auto& entry) { return variant_of(*entry.second) != default_variant_; });
+        best_, [&](const auto& entry) { return variant_of(*entry.second[0]) != default_variant_; });
     return fmt::format("{} ({})", name_,
-                       other == best_.end() ? default_variant_ : variant_of(*other->second));
+                       other == best_.end() ? default_variant_ : variant_of(*other->second[0]));
   }
 
   [[nodiscard]] std::string speed_up(const Result& result, Phase phase) const {
-    const auto base = best_.find(key_of(result));
-    if (base == best_.end() || !result.time(phase) || !base->second->time(phase)) return nothing;
-    return format_number(*base->second->time(phase) / *result.time(phase)) + "x";
+    const auto twins = best_.find(key_of(result));
+    if (twins == best_.end() || !result.time(phase)) return nothing;
+    const Result* base = std::ranges::max(
+        twins->second, {}, [&](const Result* twin) { return likeness(*twin, result); });
+    return base->time(phase) ? format_number(*base->time(phase) / *result.time(phase)) + "x"
+                             : nothing;
   }
 
  private:
@@ -103,7 +126,7 @@ class Baselines {
   }
 
   const Report& report_;
-  std::map<std::string, const Result*> best_;
+  std::map<std::string, Results> best_;  // one result, or its twins
   std::string default_variant_ = find_axis("variant")->fallback;
   std::string name_;
 };
@@ -153,38 +176,6 @@ Results rows_of(const Report& report) {
   return rows;
 }
 
-// Lists each distinct text once, with the cases that it is about.
-class Remarks {
- public:
-  void add(const std::string& text, const Result& result) {
-    Subjects& subjects = subjects_[text];
-    if (subjects.count++ == 0) {
-      order_.push_back(text);
-      subjects.first_id = result.id;
-    }
-    append_new(subjects.backends, result.backend);
-  }
-
-  [[nodiscard]] Strings sentences() const {
-    Strings all;
-    for (const auto& text : order_) {
-      const auto& [count, first_id, backends] = subjects_.at(text);
-      all.push_back(count == 1 ? first_id + ": " + text
-                               : fmt::format("{} ({} cases): {}", join(backends), count, text));
-    }
-    return all;
-  }
-
- private:
-  struct Subjects {
-    std::size_t count = 0;
-    std::string first_id;
-    Strings backends;
-  };
-  Strings order_;
-  std::map<std::string, Subjects> subjects_;
-};
-
 void show_peek(const Result& result, Document& document) {
   if (result.peek.empty()) return;
   const Json values = Json::parse(result.peek);
@@ -215,8 +206,10 @@ void show_table(const Report& report, const Results& rows, Document& document) {
                           (*values.begin() == nothing ? "none" : *values.begin()));
     }
   }
+  const Twins twins(report);
+  add_label_fields(report, twins, fields);
   const bool mixes_methods = report.current_results().size() < report.results.size();
-  if (mixes_methods)
+  if (mixes_methods && !contains(twins.differences(), "method"))
     fields.push_back(
         {"method", true, [](const Result& r) { return std::to_string(r.method_number()); }});
   const Baselines baselines(report, rows);
@@ -242,20 +235,13 @@ void show_table(const Report& report, const Results& rows, Document& document) {
     document.paragraph(
         "A case with several methods was measured differently by each, so they are kept apart. "
         "Findings and charts use the highest.");
+  } else if (!twins.differences().empty()) {
+    document.paragraph(fmt::format("Runs of one case that differ in {} are kept apart.",
+                                   join(twins.differences())));
   }
 }
 
 }  // namespace
-
-Strings describe_failures(const Report& report, bool with_skips) {
-  Remarks remarks;
-  for (const Result& result : report.results) {
-    if (!result.ok() && (with_skips || result.status != Status::skipped))
-      remarks.add(name_of(result.status) + ": " + result.reason.value_or("no reason given"),
-                  result);
-  }
-  return remarks.sentences();
-}
 
 void show_results(const Report& report, Document& document) {
   const Results rows = rows_of(report);
@@ -265,13 +251,8 @@ void show_results(const Report& report, Document& document) {
   for (const auto& [key, value] : report.tags) tags.push_back(fmt::format("{}={}", key, value));
   if (!tags.empty()) document.paragraph("Tags: " + join(tags));
   for (const Result* row : rows) show_peek(*row, document);
-  Remarks warnings;
-  for (const Result* row : rows) {
-    for (const auto& warning : row->warnings) warnings.add("warning: " + warning, *row);
-  }
   Strings notes = describe_failures(report, true);
-  for (auto& sentence : warnings.sentences()) notes.push_back(std::move(sentence));
-  for (const auto& warning : report.warnings) notes.push_back("warning: " + warning);
+  std::ranges::move(describe_warnings(report), std::back_inserter(notes));
   if (!report.complete)
     notes.emplace_back("This report is incomplete: it is still running, or was cut short.");
   document.bullets(notes);

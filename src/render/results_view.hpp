@@ -8,7 +8,4 @@ namespace vbench {
 
 void show_results(const Report& report, Document& document);
 
-// A sentence for each distinct reason. Skips are left out unless asked for.
-Strings describe_failures(const Report& report, bool with_skips);
-
 }  // namespace vbench

@@ -2,128 +2,175 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "base/json.hpp"
-#include "report/codec.hpp"
+#include "report/conditions.hpp"
+#include "report/joined_system.hpp"
 
 namespace vbench {
 namespace {
 
-std::string key_of(const std::string& system, const std::string& id) { return system + '\n' + id; }
+constexpr std::string_view lost_rounds_warning = "it has fewer rounds than were asked for: ";
 
-const Samples* round_of(const Result& result, std::string_view series, std::size_t round) {
-  const auto& rounds = result.rounds_of(series);
-  return round < rounds.size() ? &rounds[round] : nullptr;
+std::size_t place_of(const Result& result) {
+  const std::hash<std::string> hash;
+  return 31 * hash(result.system) + hash(result.id);
 }
 
-// Two measurements never agree in every sample, so equal rounds are one round read twice.
-bool has_round(const Result& known, const Result& other, std::size_t round) {
-  for (std::size_t candidate = 0, rounds = known.rounds(); candidate < rounds; ++candidate) {
-    const bool equal = std::ranges::all_of(known.series, [&](const Series& series) {
-      const Samples* left = round_of(known, series.name, candidate);
-      const Samples* right = round_of(other, series.name, round);
-      return left == nullptr || right == nullptr || *left == *right;
-    });
-    if (equal) return true;
-  }
-  return false;
+bool is_same_case(const Result& left, const Result& right) {
+  return left.id == right.id && left.system == right.system;
 }
 
-bool share_yardstick(const Result& left, const Result& right) {
-  return left.yardstick == right.yardstick &&
-         left.rounds_of(yardstick_series).size() == left.rounds() &&
-         right.rounds_of(yardstick_series).size() == right.rounds();
-}
-
-void add_rounds(Result& known, const Result& other) {
-  for (const auto& warning : other.warnings) append_new(known.warnings, warning);
-  std::vector<std::size_t> fresh;
-  for (std::size_t round = 0; round < other.rounds(); ++round) {
-    if (!has_round(known, other, round)) fresh.push_back(round);
-  }
-  if (fresh.empty()) return;
-  const bool keeps_yardstick = share_yardstick(known, other);
-  for (const Series& theirs : other.series) {
-    auto ours = std::ranges::find(known.series, theirs.name, &Series::name);
-    if (ours == known.series.end()) ours = known.series.insert(ours, {theirs.name, theirs.unit});
-    if (ours->unit != theirs.unit) {
-      append_new(known.warnings, fmt::format("rounds of {} in another unit ({}) were left out",
-                                             theirs.name, theirs.unit));
-      continue;
-    }
-    for (const std::size_t round : fresh) {
-      if (round < theirs.rounds.size()) ours->rounds.push_back(theirs.rounds[round]);
-    }
-  }
-  if (!keeps_yardstick) known.yardstick.reset();
-  std::erase_if(known.series, [&](const Series& series) {
-    return series.rounds.empty() || (series.name == yardstick_series && !keeps_yardstick);
-  });
-  known.summarize();
-}
-
-// That a case could not start elsewhere is no reason to drop its measurements.
+// That a case could not start elsewhere is no reason to doubt its measurements.
 bool outweighs(Status left, Status right) {
   using enum Status;
   constexpr std::array order{skipped, refused, ok, timeout, crashed, wrong};
   return std::ranges::find(order, left) > std::ranges::find(order, right);
 }
 
-// An id holds what was asked for, so `max` may have meant two things.
-bool ran_alike(const Result& left, const Result& right) {
-  return left.n == right.n && left.axis("threads") == right.axis("threads") &&
-         left.axis("ranks") == right.axis("ranks") && left.ran_on == right.ran_on;
+Result* measurement_in(Result& result) { return const_cast<Result*>(result.measurement()); }
+
+bool contradict(const Labels& left, const Labels& right) {
+  return std::ranges::any_of(left, [&](const auto& label) {
+    const auto other = right.find(label.first);
+    return other != right.end() && other->second != label.second;
+  });
+}
+
+// How well `result` goes with a `known` result of its case. A failure that measured nothing goes
+// with any.
+enum class Fit { none, any, same_kind, same_tags };
+Fit fit_of(const Result& known, const Result& result, Tagged tagged) {
+  if (known.status == Status::unknown || result.status == Status::unknown)
+    return known.other == result.other ? Fit::same_kind : Fit::none;
+  const Result* ours = known.measurement();
+  const Result* theirs = result.measurement();
+  const bool both_measured = ours != nullptr && theirs != nullptr;
+  const bool tags_differ = both_measured ? ours->tags != theirs->tags : known.tags != result.tags;
+  if (tagged == Tagged::apart && tags_differ) return Fit::none;
+  if (both_measured && !measured_alike(*ours, *theirs)) return Fit::none;
+  if (both_measured) return tags_differ ? Fit::same_kind : Fit::same_tags;
+  return known.status == result.status ? Fit::same_kind : Fit::any;
 }
 
 }  // namespace
 
-Merger::Merger(Report start) : report_(std::move(start)) {
-  for (Result& result : std::exchange(report_.results, {})) add(std::move(result));
+Merger::Merger(Report start, Tagged tagged) : report_(std::move(start)), tagged_(tagged) {
+  // In place, since a second array of a fleet's results would be large.
+  for (std::size_t position = 0; position < report_.results.size(); ++position) {
+    vacant_.insert(position);
+    add(std::exchange(report_.results[position], {}));
+  }
+}
+
+void Merger::index(std::size_t position) {
+  const Result& result = report_.results[position];
+  positions_.emplace(place_of(result), position);
+  if (result.worth_retrying()) failures_.emplace(result.id, position);
+}
+
+std::optional<std::size_t> Merger::partner_of(const Result& result, Tagged tagged) const {
+  std::pair<Fit, std::size_t> best{Fit::none, 0};
+  for (auto [entry, end] = positions_.equal_range(place_of(result)); entry != end; ++entry) {
+    const Result& known = report_.results[entry->second];
+    if (is_same_case(known, result))
+      best = std::max(best, {fit_of(known, result, tagged), entry->second});
+  }
+  return best.first == Fit::none ? std::nullopt : std::optional(best.second);
+}
+
+// Pooling drops tags, so a round may come again under fewer or more of them. It is taken out then.
+bool Merger::has_rounds_of_its_own(Result& measured) {
+  for (auto [entry, end] = positions_.equal_range(place_of(measured)); entry != end; ++entry) {
+    const Result* known = report_.results[entry->second].measurement();
+    if (known == nullptr || known->tags == measured.tags ||
+        contradict(*known->tags, *measured.tags))
+      continue;
+    if (is_same_case(*known, measured) && measured_alike(*known, measured) &&
+        !pools_[entry->second].take_out(*known, measured))
+      return false;
+  }
+  return true;
 }
 
 void Merger::add(Result result) {
-  std::vector<std::size_t>& positions = positions_[key_of(result.system, result.id)];
-  // A failure has measured nothing, so it stands for every method.
-  const auto position = std::ranges::find_if(positions, [&](std::size_t index) {
-    const Result& other = report_.results[index];
-    return !other.ok() || !result.ok() || other.method_number() == result.method_number();
-  });
-  if (position == positions.end()) {
-    positions.push_back(report_.results.size());
-    report_.results.push_back(std::move(result));
+  Result* measured = measurement_in(result);
+  if (tagged_ == Tagged::apart && measured != nullptr && !has_rounds_of_its_own(*measured)) {
+    if (result.ok()) return;
+    result.kept.clear();
+  }
+  add(std::move(result), tagged_);
+}
+
+std::size_t Merger::add(Result result, Tagged tagged) {
+  if (const auto position = partner_of(result, tagged)) {
+    combine(*position, std::move(result));
+    return *position;
+  }
+  const std::size_t position =
+      vacant_.empty() ? report_.results.size() : vacant_.extract(vacant_.begin()).value();
+  report_.results.resize(std::max(report_.results.size(), position + 1));
+  report_.results[position] = std::move(result);
+  index(position);
+  return position;
+}
+
+void Merger::combine(std::size_t position, Result result) {
+  Result& known = report_.results[position];
+  Result* ours = measurement_in(known);
+  Result* theirs = measurement_in(result);
+  if (ours != nullptr && theirs != nullptr && pools_[position].add(*ours, *theirs))
+    outdated_.insert(position);
+  if (!outweighs(result.status, known.status)) {
+    if (ours == nullptr && theirs != nullptr) known.kept.push_back(std::move(*theirs));
     return;
   }
-  Result& known = report_.results[*position];
-  if (known.ok() && result.ok()) {
-    if (ran_alike(known, result)) {
-      add_rounds(known, result);
-    } else {
-      append_new(known.warnings, std::string("rounds that ran with other threads, ranks, size or "
-                                             "device were left out; give those counts explicitly"));
-    }
-    return;
+  if (ours != nullptr) {
+    result.kept.clear();
+    result.kept.push_back(std::move(*ours));
   }
-  if (outweighs(result.status, known.status)) known = std::move(result);
+  known = std::move(result);
+  if (known.worth_retrying()) failures_.emplace(known.id, position);
+}
+
+// On any system, since a requeued task may land on another node.
+void Merger::withdraw_failures(const std::string& id) {
+  for (auto [entry, end] = failures_.equal_range(id); entry != end; ++entry) {
+    Result& failure = report_.results[entry->second];
+    if (failure.id != id || !failure.worth_retrying()) continue;
+    if (failure.kept.empty()) vacant_.insert(entry->second);
+    Result measured = failure.kept.empty() ? Result{} : std::move(failure.kept.front());
+    failure = std::move(measured);
+  }
+  failures_.erase(id);
+}
+
+void Merger::add_round(Result round) {
+  withdraw_failures(round.id);
+  if (round.ok() && !has_rounds_of_its_own(round)) return;
+  const auto shortfall = round.ok() ? Result::Text() : round.failure();
+  Result& result = report_.results[add(std::move(round), Tagged::pooled)];
+  if (!result.ok()) return;
+  std::erase_if(result.warnings,
+                [](const std::string& text) { return text.starts_with(lost_rounds_warning); });
+  if (shortfall) result.warnings.push_back(fmt::format("{}{}", lost_rounds_warning, *shortfall));
 }
 
 void Merger::add(const std::string& key, System system) {
   const auto [known, is_new] = report_.systems.try_emplace(key, system);
-  if (is_new || known->second.json == system.json) return;
-  Json joined = Json::parse(known->second.json);
-  const Json other = Json::parse(system.json);
-  if (system.gpus.size() > known->second.gpus.size()) joined["gpus"] = other["gpus"];
-  if (const auto backends = other.find("backends");
-      backends != other.end() && backends->is_object()) {
-    if (!joined["backends"].is_object()) joined["backends"] = Json::object();
-    joined["backends"].update(*backends);
-  }
-  known->second = decode_system(joined);
+  if (!is_new && known->second.json != system.json) known->second = joined(known->second, system);
+  known->second.joined |= system.joined;
 }
 
 void Merger::add(Report other) {
   report_.complete = report_.complete && other.complete;
-  report_.tags.merge(other.tags);
+  report_.merged = false;
+  if (tagged_ == Tagged::pooled && report_.tags != other.tags) {
+    append_new(report_.warnings,
+               std::string("the joined reports' tags differ, so each result has only those that "
+                           "are true of all its rounds"));
+  }
+  report_.share_only_tags_in(other.tags);
+  other.share_only_tags_in(report_.tags);
+  if (report_.command != other.command) report_.command.clear();
   if (report_.seed != other.seed) report_.seed.reset();
   if (other.started && (!report_.started || *other.started < *report_.started))
     report_.started = other.started;
@@ -136,6 +183,40 @@ void Merger::add(Report other) {
   }
   for (auto& [key, system] : other.systems) add(key, std::move(system));
   for (Result& result : other.results) add(std::move(result));
+}
+
+Report& Merger::report() {
+  for (const std::size_t position : std::exchange(outdated_, {}))
+    measurement_in(report_.results[position])->summarize();
+  if (!std::exchange(vacant_, {}).empty()) {
+    std::erase_if(report_.results, [](const Result& result) { return result.id.empty(); });
+    positions_.clear();
+    failures_.clear();
+    pools_.clear();
+    for (std::size_t position = 0; position < report_.results.size(); ++position) index(position);
+  }
+  return report_;
+}
+
+std::optional<std::string> case_lost(const Report& old, const Report& next) {
+  std::unordered_multimap<std::size_t, const Result*> measurements;
+  for (const Result& result : next.results) {
+    if (const Result* measured = result.measurement())
+      measurements.emplace(place_of(result), measured);
+  }
+  for (const Result& result : old.results) {
+    const Result* measured = result.measurement();
+    if (measured == nullptr) continue;
+    const auto [first, last] = measurements.equal_range(place_of(result));
+    std::map<const Result*, RoundPool> pools;
+    for (std::size_t round = 0; round < measured->rounds(); ++round) {
+      const auto holds_it = [&](const auto& entry) {
+        return pools[entry.second].holds(*entry.second, *measured, round);
+      };
+      if (std::none_of(first, last, holds_it)) return result.id;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace vbench

@@ -50,8 +50,13 @@ const std::vector<Samples>& Result::rounds_of(std::string_view name) const {
 
 std::uint64_t Result::bytes_of(Phase phase) const {
   if (phase == Phase::transfer) return bytes_of(Phase::upload) + bytes_of(Phase::download);
-  const auto found = bytes.find(name_of(phase == Phase::total ? Phase::compute : phase));
-  return found == bytes.end() ? 0 : found->second;
+  return amount_of(bytes, name_of(phase == Phase::total ? Phase::compute : phase)).value_or(0);
+}
+
+Result::Text Result::flaw() const {
+  if (ok() && !verified) return "it is marked ok, but was not verified";
+  if (ok() && !time(main_phase())) return "it is marked ok, but its times are zero";
+  return std::nullopt;
 }
 
 void Result::summarize() {
@@ -91,6 +96,37 @@ Strings Report::foreign_axis_names() const {
     for (const auto& [name, value] : result.foreign_axes()) append_new(names, name);
   }
   return names;
+}
+
+Result::Text Report::tag_of(const Result& result, const std::string& name) const {
+  for (const Labels* labels : {&*result.tags, &tags}) {
+    if (const auto found = labels->find(name); found != labels->end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+Strings Report::differing_tag_names() const {
+  Strings names;
+  for (const Result& result : results) {
+    for (const auto& [name, value] : *result.tags) append_new(names, name);
+  }
+  return names;
+}
+
+void Report::share_only_tags_in(const Labels& others) {
+  Labels unshared;
+  std::ranges::set_difference(tags, others, std::inserter(unshared, unshared.end()));
+  if (unshared.empty()) return;
+  for (const auto& [name, value] : unshared) tags.erase(name);
+  const auto hand_down = [&](Result& result) {
+    Labels own = *result.tags;
+    own.insert(unshared.begin(), unshared.end());
+    result.tags = Interned(own);
+  };
+  for (Result& result : results) {
+    hand_down(result);
+    std::ranges::for_each(result.kept, hand_down);
+  }
 }
 
 std::vector<const Result*> Report::current_results() const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/interned.hpp"
 #include "base/text.hpp"
 #include "report/axes.hpp"
 #include "report/series.hpp"
@@ -16,10 +17,10 @@ namespace vbench {
 
 inline constexpr unsigned report_format_version = 1;
 
-// In rising order of gravity.
-enum class Status { ok, skipped, refused, timeout, crashed, wrong };
-inline constexpr std::array<std::string_view, 6> status_names{"ok",      "skipped", "refused",
-                                                              "timeout", "crashed", "wrong"};
+// In rising order of gravity. The last stands for any status of a later release.
+enum class Status { ok, skipped, refused, timeout, crashed, wrong, unknown };
+inline constexpr std::array<std::string_view, 7> status_names{
+    "ok", "skipped", "refused", "timeout", "crashed", "wrong", "unknown"};
 inline std::string name_of(Status status) {
   return std::string(status_names.at(static_cast<std::size_t>(status)));
 }
@@ -27,6 +28,20 @@ inline std::string name_of(Status status) {
 // Fields that only pass through, those of later releases included, as the text of a JSON object.
 // Text takes a fraction of a tree's memory, which counts at 10,000 nodes.
 using OtherFields = std::string;
+
+using Labels = std::map<std::string, std::string>;
+
+// A few numbers by name, in a third of a map's memory. The names are constants, or `lasting`.
+template <class Number>
+using Amounts = std::vector<std::pair<std::string_view, Number>>;
+
+template <class Number>
+std::optional<Number> amount_of(const Amounts<Number>& amounts, std::string_view name) {
+  for (const auto& [known, amount] : amounts) {
+    if (known == name) return amount;
+  }
+  return std::nullopt;
+}
 
 struct Result {
   using Text = std::optional<std::string>;
@@ -42,20 +57,37 @@ struct Result {
   bool verified = false;
   bool baseline = false;
   bool compute_includes_transfer = false;
+  bool stands_in = false;  // for all such cases of a backend that could not be asked for its axes
+  bool conditions_implied = false;  // by the other fields, since older reports lack them
+  Interned<Labels> conditions;
+  Interned<Labels> tags;  // beyond those of the whole report
   Count batch, flops;
-  std::map<std::string, std::uint64_t> bytes;
+  Amounts<std::uint64_t> bytes;
   std::vector<Series> series;
   Text yardstick;  // its kind
-  std::map<std::string, double> setup_seconds;
+  Amounts<double> setup_seconds;
   std::optional<double> bandwidth_gbs, gflops, peak_gbs, percent_of_peak;
   Strings warnings;
   OtherFields peek;
-  OtherFields other;
+  OtherFields other;  // with an unknown status, the whole result
+  // In a failure: the measurement that it outweighed, if any.
+  std::vector<Result> kept;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
-  [[nodiscard]] bool worth_retrying() const {
+  [[nodiscard]] bool worth_retrying() const { return was_cut_off() || status == Status::refused; }
+  [[nodiscard]] bool was_cut_off() const {
     return status == Status::crashed || status == Status::timeout;
   }
+  // Itself, what it keeps, or null.
+  [[nodiscard]] const Result* measurement() const {
+    return ok() ? this : kept.empty() ? nullptr : kept.data();
+  }
+  // Such as "crashed: the worker died".
+  [[nodiscard]] std::string failure() const {
+    return name_of(status) + ": " + reason.value_or("no reason given");
+  }
+  // Why nothing can be judged by a result that calls itself ok.
+  [[nodiscard]] Text flaw() const;
   [[nodiscard]] std::uint64_t method_number() const { return method.value_or(1); }
   [[nodiscard]] bool on_gpu() const { return ran_on == "gpu"; }
 
@@ -94,7 +126,8 @@ struct System {
   std::string cpu_model;
   unsigned cpus = 0;
   Strings gpus;
-  std::string json;  // all of it
+  std::string json;     // all of it
+  bool joined = false;  // from several runs, so it no longer implies a result's conditions
 
   // The model and the count.
   [[nodiscard]] std::string processor() const;
@@ -106,7 +139,8 @@ using Flags = std::map<std::string, Strings>;
 struct Report {
   bool complete = false;
   Strings command;
-  std::map<std::string, std::string> tags;
+  bool merged = false;  // all that it holds came from other files
+  Labels tags;          // those that are true of every result
   std::optional<std::uint64_t> seed;
   std::optional<std::string> started;
   std::vector<Flags> sweeps;  // what was asked for, so that --resume needs no other flag
@@ -123,6 +157,12 @@ struct Report {
   [[nodiscard]] std::string hardware_of(const Result& result) const;
   // Of the axes of plugins and of later releases that any result has.
   [[nodiscard]] Strings foreign_axis_names() const;
+  // Its own and the report's.
+  [[nodiscard]] Result::Text tag_of(const Result& result, const std::string& name) const;
+  // Of the tags that only some results have, or that differ among them.
+  [[nodiscard]] Strings differing_tag_names() const;
+  // Hands the tags that `others` lack, or have otherwise, down to the results.
+  void share_only_tags_in(const Labels& others);
   // Without the measurements of a case that also has one by a later method.
   [[nodiscard]] std::vector<const Result*> current_results() const;
 };

@@ -1,105 +1,75 @@
 #include "report/reading.hpp"
 
-#include <sstream>
+#include <deque>
+#include <future>
 
 #include "base/errors.hpp"
-#include "base/json.hpp"
-#include "report/codec.hpp"
-#include "report/merge.hpp"
-#include "report/streaming_parser.hpp"
 
 namespace vbench {
 namespace {
 namespace fs = std::filesystem;
 
-void check_schema(const Json& heading) {
-  constexpr std::string_view prefix = "vbench/";
-  const auto field = heading.find("schema");
-  const std::string schema =
-      field != heading.end() && field->is_string() ? field->get<std::string>() : "";
-  const auto version = schema.starts_with(prefix)
-                           ? to_number<unsigned>(schema.substr(prefix.size())).value_or(0)
-                           : 0;
-  if (version == 0)
-    throw UserError(R"(not a vbench report: it lacks "schema": "vbench/{}")",
-                    report_format_version);
-  if (version > report_format_version) {
-    throw UserError(
-        "its schema {} is newer than the vbench/{} that this release reads; upgrade vbench", schema,
-        report_format_version);
-  }
+constexpr std::string_view journal_suffix = ".journal";
+
+bool is_present(const Path& path) {
+  std::error_code out_of_reach;
+  return fs::exists(path, out_of_reach);
 }
 
-// The schema may come last, and explains a bad entry better than the entry does.
-Json parse_entries(std::istream& in, Merger& merger, std::optional<std::string>& first_fault) {
-  return parse_in_pieces(in, [&](const std::string& section, const std::string& key, Json entry) {
-    if (first_fault) return;
-    try {
-      if (section == "systems") {
-        merger.add(key, decode_system(entry));
-      } else {
-        merger.add(decode_result(std::move(entry)));
-      }
-    } catch (const UserError& error) {
-      first_fault = fmt::format("in '{}', {}; was the file edited?", section, error.what());
-    }
+// Reading a FIFO or a device would wait for ever.
+bool is_special(const Path& path) { return is_present(path) && !fs::is_regular_file(path); }
+
+// Those that hold anything, the older first.
+std::vector<Path> journals_of(const Path& report) {
+  if (is_special(report)) return {};
+  std::vector<Path> journals{journal_of(report)};
+  if (fs::is_symlink(report)) journals.insert(journals.begin(), journal_beside(report));
+  std::erase_if(journals, [](const Path& journal) {
+    std::error_code absent;
+    return !is_special(journal) && (fs::file_size(journal, absent) == 0 || absent);
   });
+  return journals;
 }
 
-void check_systems(const Report& report) {
-  for (const Result& result : report.results) {
-    if (!report.systems.contains(result.system)) {
-      throw UserError("{} names the system '{}', which the report lacks; was the file edited?",
-                      result.id, result.system);
-    }
+std::string read_journal(const Path& journal) {
+  if (is_special(journal))
+    throw UserError("{}: this journal is not a regular file; move it away", journal.string());
+  try {
+    return read_file(journal, max_report_bytes);
+  } catch (const UserError&) {
+    if (is_present(journal)) throw;
+    return {};  // its run has just ended
   }
 }
 
-// Each line has the shape of a report's `systems` or `results`.
-Report fold_journal(Report report, std::istream& journal) {
-  Merger merger(std::move(report));
-  std::size_t number = 0;
-  // A last line without its newline was torn by a kill or a full disk.
-  for (std::string line; std::getline(journal, line) && !journal.eof();) {
-    ++number;
-    if (trim(line).empty()) continue;
-    std::istringstream in(line);
-    std::optional<std::string> fault;
-    try {
-      parse_entries(in, merger, fault);
-    } catch (const UserError& error) {
-      fault = error.what();
-    }
-    if (fault)
-      throw UserError("line {} of its journal is damaged ({}); delete that line", number, *fault);
-  }
-  check_systems(merger.report());
-  return std::move(merger.report());
+// The report that a folder's entry is, or is the journal of.
+std::optional<Path> report_of(Path entry) {
+  const bool is_journal = entry.extension() == journal_suffix;
+  if (is_journal) entry.replace_extension();
+  if (lower(entry.extension().string()) != ".json" || is_special(entry)) return std::nullopt;
+  if (is_journal && (is_present(entry) || !report_exists(entry))) return std::nullopt;
+  return entry;
 }
 
 }  // namespace
 
-Path journal_of(const Path& report) { return report.string() + ".journal"; }
+Path journal_beside(const Path& report) { return Path(report).concat(journal_suffix); }
+Path journal_of(const Path& report) { return journal_beside(resolved(report)); }
 
-Report parse_report(std::istream& in) {
-  Merger merger({});
-  std::optional<std::string> fault;
-  Json heading = parse_entries(in, merger, fault);
-  check_schema(heading);
-  if (fault) throw UserError("{}", *fault);
-  decode_heading(std::move(heading), merger.report());
-  check_systems(merger.report());
-  return std::move(merger.report());
-}
+bool report_exists(const Path& path) { return fs::exists(path) || !journals_of(path).empty(); }
 
 Report read_report(const Path& path) {
-  // Opened first: a run that ends meanwhile removes it only after the report holds all of it.
-  std::ifstream journal(journal_of(path), std::ios::binary);
-  auto in = open_input(path, max_report_bytes);
+  // Read first: a run that ends meanwhile clears its journal only after the report holds all of it.
+  Strings journals;
+  for (const Path& journal : journals_of(path)) journals.push_back(read_journal(journal));
+  std::optional<std::ifstream> in;
+  if (journals.empty() || is_present(path)) in = open_input(path, max_report_bytes);
   try {
-    Report report = parse_report(in);
-    if (report.complete || !journal) return report;
-    return fold_journal(std::move(report), journal);
+    std::optional<Report> report = in ? std::optional(parse_report(*in)) : std::nullopt;
+    for (const auto& journal : journals) {
+      if (!report || !report->complete) report = fold_journal(std::move(report), journal);
+    }
+    return std::move(report).value();
   } catch (const UserError& error) {
     throw UserError("{}: {}", path.string(), error.what());
   }
@@ -114,8 +84,7 @@ std::vector<Path> report_files(const Strings& files_and_folders) {
     }
     std::vector<Path> found;
     for (const auto& entry : fs::recursive_directory_iterator(path)) {
-      if (lower(entry.path().extension().string()) == ".json" && !entry.is_directory())
-        found.push_back(entry.path());
+      if (const auto report = report_of(entry.path())) found.push_back(*report);
     }
     if (found.empty()) throw UserError("{}: the folder holds no *.json report", path.string());
     std::ranges::sort(found);
@@ -124,23 +93,41 @@ std::vector<Path> report_files(const Strings& files_and_folders) {
   return files;
 }
 
-Report read_and_merge(const std::vector<Path>& files, Strings& unreadable, Strings& incomplete) {
-  std::optional<Merger> merger;
+void read_each(const std::vector<Path>& files,
+               const std::function<void(const Path&, const std::function<Report()>&)>& take) {
+  // More would wait for the one thread that takes them.
+  constexpr std::size_t most_at_once = 4;
+  std::deque<std::future<Report>> reading;
+  auto next = files.begin();
   for (const Path& file : files) {
+    while (next != files.end() && reading.size() < most_at_once)
+      reading.push_back(std::async(read_report, *next++));
+    take(file, [&] { return reading.front().get(); });
+    reading.pop_front();
+  }
+}
+
+Report read_and_merge(const std::vector<Path>& files, Tagged tagged, Strings& unreadable,
+                      Strings& incomplete) {
+  std::optional<Merger> merger;
+  read_each(files, [&](const Path& file, const std::function<Report()>& read) {
     try {
-      Report report = read_report(file);
+      Report report = read();
       if (!report.complete)
         incomplete.push_back(file.string() +
                              " is incomplete: it is still running, or was cut short");
       if (merger) {
         merger->add(std::move(report));
       } else {
-        merger.emplace(std::move(report));
+        merger.emplace(std::move(report), tagged);
       }
     } catch (const UserError& error) {
       unreadable.emplace_back(error.what());
+    } catch (const fs::filesystem_error& error) {
+      unreadable.push_back(fmt::format("{}: cannot read it: {}; check the path", file.string(),
+                                       error.code().message()));
     }
-  }
+  });
   return merger ? std::move(merger->report()) : Report{};
 }
 

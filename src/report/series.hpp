@@ -13,8 +13,8 @@ namespace vbench {
 inline constexpr std::string_view time_unit = "s";
 
 struct Series {
-  std::string name;
-  std::string unit = std::string(time_unit);
+  std::string_view name;  // these two are constants, or `lasting`
+  std::string_view unit = time_unit;
   std::vector<Samples> rounds = {};
   double median = 0;
   double min = 0;

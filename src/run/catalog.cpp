@@ -11,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double most_seconds_to_describe = 60;
+constexpr std::uintmax_t max_plugin_bytes = 4'000'000'000;
 constexpr std::string_view file_prefix = "libvbench_";
 
 std::string name_from_file(const Path& path) {
@@ -133,6 +134,7 @@ void Catalog::ask_description(Entry& entry) const {
     const Json notes = start_describer(entry.info.path)->greeting();
     static_cast<Description&>(entry.info) = description_from(notes);
     Json build = {{"path", entry.info.path},
+                  {"fingerprint", fingerprint_of(read_file(entry.info.path, max_plugin_bytes))},
                   {"compiler", notes.value("compiler", "")},
                   {"flags", notes.value("flags", "")}};
     for (const char* declared : {"gains", "version_notes"}) {

@@ -54,10 +54,10 @@ std::unique_ptr<WorkerLink> lead_launched(const std::vector<Flags>& sweeps,
   }
 }
 
-int follow_launched(const std::vector<Flags>& sweeps, const LaunchedRank& launched) {
+void follow_launched(const std::vector<Flags>& sweeps, const LaunchedRank& launched) {
   const BackendInfo backend =
       first_with_ranks(sweeps, settings_from(sweeps.front()), launched.ranks);
-  return worker_main({"follow", backend.path, std::to_string(launched.ranks)});
+  worker_main({"follow", backend.path, std::to_string(launched.ranks)});
 }
 
 }  // namespace vbench

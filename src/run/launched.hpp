@@ -13,6 +13,7 @@ namespace vbench {
 // Both throw UserError for a sweep that cannot run on these ranks.
 std::unique_ptr<WorkerLink> lead_launched(const std::vector<Flags>& sweeps,
                                           const LaunchedRank& launched);
-int follow_launched(const std::vector<Flags>& sweeps, const LaunchedRank& launched);
+// A rank that fails says why, and ends the process.
+void follow_launched(const std::vector<Flags>& sweeps, const LaunchedRank& launched);
 
 }  // namespace vbench

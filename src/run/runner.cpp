@@ -1,14 +1,14 @@
 #include "run/runner.hpp"
 
-#include <unordered_map>
-
 #include "base/clock.hpp"
 #include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/signals.hpp"
 #include "plan/flags.hpp"
 #include "report/codec.hpp"
+#include "report/conditions.hpp"
 #include "run/launcher.hpp"
+#include "run/outcome.hpp"
 #include "run/worker_link.hpp"
 #include "system/snapshot.hpp"
 #include "worker/protocol.hpp"
@@ -24,14 +24,13 @@ struct Task {
 // Cases that can share a worker.
 using Group = std::vector<Task>;
 
-std::vector<Group> group_missing(const Plan& plan, const Report& report, std::uint64_t rounds) {
-  std::unordered_map<std::string, std::uint64_t> done;
-  for (const Result& result : report.results)
-    done[result.id] += result.ok() ? result.rounds() : rounds;
+std::vector<Group> group_missing(const Plan& plan, const Report& report) {
+  const auto lacking = rounds_lacking(plan, report, true);
   std::vector<Group> groups;
   std::map<Strings, std::size_t> positions;
-  for (const CaseSpec& spec : plan) {
-    const std::uint64_t left = rounds - std::min(rounds, done[spec.id]);
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const CaseSpec& spec = plan[i];
+    const std::uint64_t left = lacking[i];
     if (left == 0) continue;
     Strings key{spec.backend};
     for (const Axis& axis : optional_axes()) {
@@ -49,13 +48,11 @@ class Runner {
   Runner(const RunContext& context, Recorder& recorder)
       : context_(context), recorder_(recorder), system_(system_key()) {}
 
-  bool run(std::vector<Group> groups) {
+  void run(std::vector<Group> groups) {
     for (const Group& group : groups) {
       for (const Task& task : group) progress_.total += task.rounds_left;
     }
-    if (progress_.total > 0 && !recorder_.report().systems.contains(system_)) {
-      recorder_.add(system_, decode_system(system_snapshot()));
-    }
+    if (progress_.total > 0) recorder_.add(system_, decode_system(snapshot_));
     if (context_.launched_worker != nullptr && context_.settings.rounds > 1) {
       recorder_.warn(
           "MPI starts once a launch, so these rounds shared a process and understate the noise "
@@ -66,13 +63,12 @@ class Runner {
       for (Group& group : groups) {
         for (Task& task : group) {
           if (task.rounds_left > 0) run_round(task);
-          if (launched_worker_lost_) return progress_.done == progress_.total;
+          if (launched_worker_lost_) return;
         }
         worker_.reset();
         start_failure_.reset();
       }
     }
-    return true;
   }
 
  private:
@@ -90,6 +86,8 @@ class Runner {
     if (result.status > Status::skipped) seconds_failing_[backend.name] += clock.seconds();
     result.system = system_;
     result.baseline = backend.baseline;
+    result.stands_in = backend.load_error && result.worth_retrying();
+    if (result.ok()) result.conditions = conditions_of(result, snapshot_);
     const std::uint64_t finished = result.ok() ? 1 : task.rounds_left;
     task.rounds_left -= finished;
     progress_.done += finished;
@@ -114,12 +112,24 @@ class Runner {
       const Json request{{"plugin", backend.path.string()},
                          {"case", spec},
                          {"sampling", context_.settings.sampling}};
-      return decode_result(
-          worker_for(backend, spec).ask(request, context_.settings.sampling.timeout));
+      return ask_undisturbed(worker_for(backend, spec), request);
     } catch (const WorkerLost& lost) {
       worker_.reset();
       launched_worker_lost_ = context_.launched_worker != nullptr;
       return failure(lost.status, lost.what());
+    }
+  }
+
+  // The worker's clocks run on while a job is suspended, so such a round is taken again.
+  Result ask_undisturbed(WorkerLink& worker, const Json& request) const {
+    constexpr int most_tries = 3;
+    for (int tries = 1;; ++tries) {
+      Result result = decode_result(dump(worker.ask(request, context_.settings.sampling.timeout)));
+      if (!worker.was_suspended()) return result;
+      if (tries < most_tries) continue;
+      result.warnings.emplace_back(
+          "the job was suspended during each try at a round, so a sample may hold that time");
+      return result;
     }
   }
 
@@ -145,17 +155,17 @@ class Runner {
 
   void note_backend(const std::string& name, Json notes) {
     noted_backends_.push_back(name);
-    Json system = Json::parse(recorder_.report().systems.at(system_).json);
-    if (notes.contains("devices")) system["gpus"] = notes["devices"];
+    if (notes.contains("devices")) snapshot_["gpus"] = notes["devices"];
     notes.erase("devices");
     notes.update(context_.catalog.build_notes(name));
-    system["backends"][name] = std::move(notes);
-    recorder_.add(system_, decode_system(system));
+    snapshot_["backends"][name] = std::move(notes);
+    recorder_.add(system_, decode_system(snapshot_));
   }
 
   const RunContext& context_;
   Recorder& recorder_;
   std::string system_;
+  Json snapshot_ = system_snapshot();  // of this run, while the report may hold others' too
   Progress progress_{0, 0, {}};
   std::optional<WorkerLink> worker_;
   std::optional<WorkerLost> start_failure_;
@@ -167,27 +177,8 @@ class Runner {
 }  // namespace
 
 bool run_plan(const Plan& plan, const RunContext& context, Recorder& recorder) {
-  return Runner(context, recorder)
-      .run(group_missing(plan, recorder.report(), context.settings.rounds));
-}
-
-int exit_code_of(const Report& report, const Plan& plan) {
-  std::unordered_map<std::string, const Result*> results;
-  std::map<std::string, bool> backend_ran;
-  int code = report.complete ? exit_ok : exit_not_measured;
-  for (const Result& result : report.results) {
-    results[result.id] = &result;
-    backend_ran[result.backend] |= result.status != Status::skipped;
-    if (result.status > Status::skipped)
-      code = std::max<int>(code, result.status == Status::wrong ? exit_wrong : exit_not_measured);
-  }
-  for (const CaseSpec& spec : plan) {
-    const auto found = results.find(spec.id);
-    const bool skipped = found != results.end() && found->second->status == Status::skipped;
-    if ((skipped && !spec.may_skip) || (spec.backend_named && !backend_ran[spec.backend]))
-      code = std::max<int>(code, exit_not_measured);
-  }
-  return code;
+  Runner(context, recorder).run(group_missing(plan, recorder.report()));
+  return is_fulfilled(plan, recorder.report());
 }
 
 Report new_report(Strings command, const std::vector<Flags>& sweeps, const Settings& settings) {

@@ -26,11 +26,8 @@ struct RunContext {
   double patience = std::numeric_limits<double>::infinity();
 };
 
-// Runs the rounds that the recorder's report lacks. False if some could not be attempted.
+// Runs the rounds that the recorder's report lacks. False if it still lacks some.
 bool run_plan(const Plan& plan, const RunContext& context, Recorder& recorder);
-
-// 0, 3 or 4. `plan` tells which skips were to be expected.
-int exit_code_of(const Report& report, const Plan& plan);
 
 // An empty report on this system.
 Report new_report(Strings command, const std::vector<Flags>& sweeps, const Settings& settings);

@@ -26,10 +26,20 @@ std::string last_words(const std::string& errors) {
   return text.size() <= most_bytes ? text : "..." + text.substr(text.size() - most_bytes);
 }
 
+Process started(const Command& command) {
+  try {
+    return Process(command);
+  } catch (const std::system_error& error) {
+    throw WorkerLost(Status::crashed,
+                     fmt::format("cannot start a worker ({}); see `ulimit -a`, then use --resume",
+                                 error.what()));
+  }
+}
+
 }  // namespace
 
 WorkerLink::WorkerLink(const Command& command, double timeout, std::function<void()> on_idle)
-    : process_(command),
+    : process_(started(command)),
       on_idle_(std::move(on_idle)),
       greeting_(receive(std::max(timeout, least_seconds_to_start))) {}
 
@@ -42,9 +52,9 @@ Json WorkerLink::ask(const Json& request, double timeout) {
 }
 
 Json WorkerLink::receive(double timeout) {
-  const Stopwatch clock;
+  Countdown limit(timeout);
   try {
-    while (const auto line = process_.read_line(timeout - clock.seconds(), on_idle_)) {
+    while (const auto line = process_.read_line(limit, on_idle_)) {
       const auto marker = line->find(message_marker);
       if (marker == std::string::npos) continue;
       Json message = Json::parse(line->substr(marker + message_marker.size()), nullptr, false);
@@ -56,6 +66,7 @@ Json WorkerLink::receive(double timeout) {
       if (message.contains("fatal"))
         throw WorkerLost(message["fatal"].get<Status>(), message["reason"].get<std::string>());
       busy_ = false;
+      was_suspended_ = limit.was_suspended();
       return message;
     }
   } catch (const TimedOut&) {

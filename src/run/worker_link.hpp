@@ -23,6 +23,8 @@ class WorkerLink {
 
   [[nodiscard]] const Json& greeting() const { return greeting_; }
   Json ask(const Json& request, double timeout);
+  // While it waited for the last answer.
+  [[nodiscard]] bool was_suspended() const { return was_suspended_; }
 
  private:
   Json receive(double timeout);
@@ -31,6 +33,7 @@ class WorkerLink {
   Process process_;
   std::function<void()> on_idle_;
   bool busy_ = true;
+  bool was_suspended_ = false;
   Json greeting_;
 };
 

@@ -31,9 +31,9 @@ void SweepFolder::write_manifest(const Manifest& manifest) const {
 }
 
 bool SweepFolder::is_finished(const SlurmTask& task) const {
-  if (!fs::exists(report_path(task))) return false;
+  if (!report_exists(report_path(task))) return false;
   const Report report = read_report(report_path(task));
-  return report.complete && std::ranges::none_of(report.results, &Result::worth_retrying);
+  return report.complete && std::ranges::none_of(report.results, &Result::was_cut_off);
 }
 
 Strings Collected::problems() const {
@@ -42,7 +42,7 @@ Strings Collected::problems() const {
   return all;
 }
 
-Collected collect_reports(const Strings& files_and_folders) {
+Collected collect_reports(const Strings& files_and_folders, Tagged tagged, const Path& output) {
   Collected collected;
   std::vector<Path> files;
   Strings nodes;
@@ -50,13 +50,16 @@ Collected collect_reports(const Strings& files_and_folders) {
     const SweepFolder folder(argument);
     auto manifest = folder.read_manifest();
     if (!manifest) {
-      for (auto& file : report_files({argument})) files.push_back(std::move(file));
+      std::vector<Path> found = report_files({argument});
+      if (!output.empty() && fs::is_directory(argument))
+        collected.left_out_output |= std::erase_if(found, is_same_file_as(output)) > 0;
+      std::ranges::move(found, std::back_inserter(files));
       continue;
     }
     for (const SlurmJob& job : manifest->jobs) {
       for (const SlurmTask& task : job.tasks) {
         if (manifest->each_node()) nodes.push_back(task.name);
-        if (fs::exists(folder.report_path(task))) {
+        if (report_exists(folder.report_path(task))) {
           files.push_back(folder.report_path(task));
         } else {
           collected.missing.push_back(
@@ -68,7 +71,7 @@ Collected collect_reports(const Strings& files_and_folders) {
     collected.manifest = std::move(manifest);
     collected.sweep_folder = folder.path();
   }
-  collected.report = read_and_merge(files, collected.unreadable, collected.missing);
+  collected.report = read_and_merge(files, tagged, collected.unreadable, collected.missing);
   if (!collected.problems().empty()) collected.report.complete = false;
   collected.report.expected_nodes.insert(collected.report.expected_nodes.end(), nodes.begin(),
                                          nodes.end());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "report/model.hpp"
+#include "report/merge.hpp"
 
 namespace vbench {
 
@@ -52,6 +52,7 @@ class SweepFolder {
 
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] Path manifest_path() const { return path_ / "sweep.manifest"; }
+  [[nodiscard]] Path merged_path() const { return path_ / "report.json"; }
   [[nodiscard]] Path script_path(const SlurmJob& job) const {
     return path_ / (job.name + ".sbatch");
   }
@@ -61,7 +62,7 @@ class SweepFolder {
 
   [[nodiscard]] std::optional<Manifest> read_manifest() const;
   void write_manifest(const Manifest& manifest) const;
-  // False if --resume would find something to run.
+  // False if it has cases or rounds left, or one that crashed or timed out.
   [[nodiscard]] bool is_finished(const SlurmTask& task) const;
 
  private:
@@ -73,11 +74,13 @@ struct Collected {
   Strings unreadable, missing;       // a sentence for each file and each task
   std::optional<Manifest> manifest;  // these two are of the last sweep folder
   Path sweep_folder;
+  bool left_out_output = false;
 
   [[nodiscard]] Strings problems() const;
 };
 
-// Merges files, plain folders and sweep folders.
-Collected collect_reports(const Strings& files_and_folders);
+// Merges files, plain folders and sweep folders. `output` is left out where a plain folder holds
+// it.
+Collected collect_reports(const Strings& files_and_folders, Tagged tagged, const Path& output = {});
 
 }  // namespace vbench

@@ -28,7 +28,7 @@ bool prepare_together(Plugin& plugin, Team& team, const Case& c, std::uint64_t r
   std::string lack;
   if (refusal.empty()) {
     try {
-      result.setup_seconds["prepare"] = host_seconds([&] { plugin.prepare(c); });
+      result.setup_seconds = {{"prepare", host_seconds([&] { plugin.prepare(c); })}};
     } catch (const Refused& error) {
       refusal = *error.what() != '\0' ? error.what() : "the backend gave no reason";
     } catch (const Skipped& error) {
@@ -46,7 +46,7 @@ Series series_of(std::string_view name, std::string_view unit, const Sampled& sa
   Samples kept = thinned(column(sampled.passes, field), max_kept_samples);
   // Digits past a picosecond are noise that would double the file.
   for (double& value : kept) value = std::round(value * 1e12) / 1e12;
-  return {std::string(name), std::string(unit), {std::move(kept)}};
+  return {lasting(name), lasting(unit), {std::move(kept)}};
 }
 
 void record_series(const Sampled& sampled, const Execution& execution, const Yardstick* yardstick,
@@ -114,12 +114,13 @@ void record_execution(const CaseSpec& spec, const Placement& placement, const Ex
 // What the backend timed inside prepare() is taken out of that, so that the parts add up.
 void record_setup(const std::map<std::string, double>& parts_of_prepare, double opening_seconds,
                   Result& result) {
-  double& prepare = result.setup_seconds["prepare"];
+  std::map setup(result.setup_seconds.begin(), result.setup_seconds.end());
   for (const auto& [name, seconds] : parts_of_prepare) {
-    if (result.setup_seconds.try_emplace(name, seconds).second)
-      prepare = std::max(0.0, prepare - seconds);
+    if (setup.try_emplace(lasting(name), seconds).second)
+      setup["prepare"] = std::max(0.0, setup["prepare"] - seconds);
   }
-  result.setup_seconds["context"] += opening_seconds;
+  setup["context"] += opening_seconds;
+  result.setup_seconds.assign(setup.begin(), setup.end());
 }
 
 void add_doubts(const Sampled& sampled, Result& result) {
@@ -186,7 +187,7 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
       result.warnings.push_back(crowding);
     result.verified = true;
     result.batch = sampled.batch;
-    result.setup_seconds["tune"] = sampled.tuning_seconds;
+    result.setup_seconds.emplace_back("tune", sampled.tuning_seconds);
     record_series(sampled, execution, yardstick.get(), result);
     record_work(c, sampled, execution, result);
     record_execution(spec, placement, execution, result);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
 
 #include "system/binding.hpp"
 
@@ -40,13 +41,24 @@ vbench_case to_abi(const Case& c, const AxisPointers& axes) {
           &binding_services()};
 }
 
+// A library that is missing will stay so, but a limit that was hit is worth another try.
+[[noreturn]] void fail_to_load(const std::string& cause) {
+  for (const std::string shortage :
+       {std::strerror(EMFILE), std::strerror(ENFILE), std::strerror(ENOMEM)}) {
+    if (cause.ends_with(shortage))
+      throw std::runtime_error(fmt::format("cannot load it: {}; see `ulimit -a`", cause));
+  }
+  if (cause.find("failed to map segment") != std::string::npos) {
+    throw std::runtime_error(fmt::format(
+        "cannot load it: {}; see `ulimit -v`, and whether its folder allows programs", cause));
+  }
+  throw Skipped(fmt::format("cannot load it: {}; install or `module load` what it lacks", cause));
+}
+
 const vbench_table& load_table(const Path& path) {
   // Global, because Open MPI's own components look up symbols of the library that loaded them.
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL | RTLD_NODELETE);
-  if (library == nullptr) {
-    throw Skipped(
-        fmt::format("cannot load it: {}; install or `module load` what it lacks", dlerror()));
-  }
+  if (library == nullptr) fail_to_load(dlerror());
   const auto entry = reinterpret_cast<decltype(&vbench_plugin)>(dlsym(library, "vbench_plugin"));
   const vbench_table* table = entry == nullptr ? nullptr : entry();
   if (table == nullptr || table->size < first_table_size) {

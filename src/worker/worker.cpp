@@ -1,54 +1,18 @@
 #include "worker/worker.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <iostream>
-#include <thread>
 
 #include "base/errors.hpp"
 #include "report/codec.hpp"
+#include "system/allocation.hpp"
+#include "worker/channel.hpp"
 #include "worker/measurement.hpp"
 #include "worker/protocol.hpp"
 
 namespace vbench {
 namespace {
-
-// Takes over standard input and output, so that nothing a plugin prints or reads can touch them.
-class Channel {
- public:
-  Channel()
-      : out_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)),
-        in_(fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r"), &fclose) {
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    dup2(Descriptor(open("/dev/null", O_RDONLY)).get(), STDIN_FILENO);
-  }
-
-  void send(const Json& message) const {
-    if (!out_.write(fmt::format("\n{}{}\n", message_marker, dump(message)))) _exit(1);
-  }
-
-  // Empty once the driver has no more to ask.
-  std::string receive() {
-    std::string line;
-    for (int c = 0; in_ && (c = fgetc(in_.get())) != EOF && c != '\n';)
-      line += static_cast<char>(c);
-    return line;
-  }
-
- private:
-  Descriptor out_;
-  std::unique_ptr<FILE, int (*)(FILE*)> in_;
-};
-
-// A rank's parent is a launcher, which may be killed without passing that on. A parent-death signal
-// would not do: it fires when the launcher's forking thread ends.
-void end_with_parent() {
-  std::thread([parent = getppid()] {
-    while (getppid() == parent) std::this_thread::sleep_for(std::chrono::milliseconds(250));
-    _exit(1);
-  }).detach();
-}
 
 void describe(Channel& channel, const Path& path) {
   Plugin plugin(path);
@@ -69,19 +33,22 @@ class Server {
 
   void serve(const Path& path, unsigned ranks, bool follows) {
     const Cpus allowed = current_affinity();  // loading an OpenMP runtime may narrow it
+    const auto launched = launched_rank();
+    channel_.set_leading(!follows && (ranks == 1 || (launched && launched->rank == 0)));
     Plugin& first = plugins_.try_emplace(path, path).first->second;
     const Membership membership = first.open();
     if (membership.ranks != ranks) {
       first.close();
-      if (follows) return;
       throw Skipped(fmt::format(
           "{} processes were started, but each sees {}: the launcher does not match the backend's "
-          "MPI library; use `srun --mpi=pmix`, or that library's own mpiexec",
+          "MPI library, or a launcher's variables are left over; use `srun --mpi=pmix`, or that "
+          "library's own mpiexec",
           ranks, plural(membership.ranks, "rank")));
     }
     rank_ = ranks > 1 ? std::optional(membership.rank) : std::nullopt;
     Team team(first, membership, allowed);
     const bool leads = team.rank() == 0;
+    channel_.set_leading(leads && !follows);
     system_notes_[path] = first.take_notes();
     if (leads) channel_.send(system_notes_[path]);
     for (std::string line; !(line = team.first_text(leads ? channel_.receive() : "")).empty();) {
@@ -123,7 +90,6 @@ int worker_main(const Strings& arguments) {
     throw UserError("`vbench worker` is for vbench's own use; see `vbench --help`");
   Channel channel;
   Server server(channel);
-  end_with_parent();
   // Other ranks may be waiting for this one, so it leaves at once and its launcher ends them.
   const auto give_up = [&](Status status, const std::string& reason) {
     if (mode == "follow") {

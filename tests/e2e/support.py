@@ -151,3 +151,25 @@ def has_gpu():
         subprocess.run([EXECUTABLE, *flags], capture_output=True, check=False).stdout
     )
     return report["results"][0]["status"] != "skipped"
+
+
+def rounds_of(result):
+    """The rounds of compute that a result has, or keeps beside its failure."""
+    seconds = result.get("kept", result)["seconds"]
+    return seconds["compute"]["samples"] if seconds else []
+
+
+def without_privileges():
+    """Words before a command, after which files' modes hold for root too."""
+    return ["setpriv", "--inh-caps=-all", "--bounding-set=-all"] if os.geteuid() == 0 else []
+
+
+def wait_for_rounds(count, journal="r.json.journal"):
+    path = Path(journal)
+    wait_until(lambda: path.exists() and path.read_text().count('{"results"') >= count)
+
+
+def grace(rounds):
+    """Variables under which the faulty plugin is right for that many rounds."""
+    Path("grace").write_text("." * rounds)
+    return {"FAULTY_GRACE": str(Path("grace").resolve())}

@@ -124,5 +124,5 @@ def test_a_series_in_another_unit_is_neither_pooled_nor_judged(vbench):
     new = write("new.json", with_energy([1.1], [20_000], "mJ"))
     (merged,) = vbench.json("show --format json", base, new)["results"]
     assert merged["series"]["energy"]["median"] == 20 and "another unit" in merged["warnings"][0]
-    (judged,) = vbench.json("compare --metric energy --format json", base, new)["verdicts"]
+    (judged,) = vbench.json("compare --metric energy --format json", base, new, code=2)["verdicts"]
     assert judged["verdict"] == "unmeasured"

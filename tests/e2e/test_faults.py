@@ -73,20 +73,18 @@ def test_a_wrong_result_wins_over_a_crash(vbench):
 
 
 @pytest.mark.parametrize(
-    ("start", "status", "code_with_all"),
+    ("start", "status"),
     [
-        ("crash-describe", "crashed", 3),
-        ("hang-describe", "timeout", 3),
-        ("skip-open", "skipped", 0),
-        ("crash-open", "crashed", 3),
+        ("crash-describe", "crashed"),
+        ("hang-describe", "timeout"),
+        ("skip-open", "skipped"),
+        ("crash-open", "crashed"),
     ],
 )
-def test_a_plugin_that_cannot_start(vbench, start, status, code_with_all):
+def test_a_plugin_that_cannot_start(vbench, start, status):
     flags = f"--plugin '{plugin('faulty')}' --n 10 --samples 1 --timeout 5"
     others = "--exclude openmp,mpi,hybrid,openacc,cuda,cuda-unified,thrust"
-    serial, faulty = vbench.results(
-        f"{flags} {others}", env={"FAULTY_START": start}, code=code_with_all
-    )
+    serial, faulty = vbench.results(f"{flags} {others}", env={"FAULTY_START": start}, code=3)
     assert (serial["status"], faulty["status"]) == ("ok", status)
     if start != "hang-describe":
         vbench(f"{flags} --backend faulty", env={"FAULTY_START": start}, code=3)

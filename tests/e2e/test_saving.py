@@ -8,18 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from support import needs_tool, plugin, shell, valid_report, wait_until
+from support import needs_tool, plugin, shell, valid_report, wait_for_rounds, without_privileges
 
 SMALL = "--backend serial --n 10 --samples 2"
 SWEEP = f"--plugin '{plugin('paced')}' --backend paced --n 1..6:+1 --samples 2 -o r.json"
 SLOWLY = {"PACED_WAIT_MS": "100"}
-
-
-def journaled(count):
-    return lambda: (
-        Path("r.json.journal").exists()
-        and Path("r.json.journal").read_text().count('{"results"') >= count
-    )
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
@@ -27,7 +20,7 @@ def test_resume_runs_only_what_a_signal_left(vbench, number):
     process = vbench.start(
         SWEEP, env=SLOWLY, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
     )
-    wait_until(journaled(2))
+    wait_for_rounds(2)
     process.send_signal(number)
     process.communicate()
     assert process.returncode == (-9 if number == signal.SIGKILL else 128 + number)
@@ -42,7 +35,7 @@ def test_resume_runs_only_what_a_signal_left(vbench, number):
 
 def test_a_torn_journal_line_is_left_out(vbench):
     process = vbench.start(SWEEP, env=SLOWLY)
-    wait_until(journaled(2))
+    wait_for_rounds(2)
     process.kill()
     process.communicate()
     whole = len(vbench.load("r.json")["results"])
@@ -102,9 +95,10 @@ def test_a_full_standard_output_is_an_error(vbench):
 
 def test_an_unwritable_path_is_found_before_measuring(vbench):
     Path("locked").mkdir(mode=0o555)
-    as_user = ["setpriv", "--inh-caps=-all", "--bounding-set=-all"] if os.geteuid() == 0 else []
     hanging = f"--plugin '{plugin('faulty')}' --backend faulty --variant hang --n 1"
-    assert "Permission denied" in vbench.error(f"{hanging} -o locked/r.json", before=as_user)
+    assert "Permission denied" in vbench.error(
+        f"{hanging} -o locked/r.json", before=without_privileges()
+    )
     assert "not a regular file" in vbench.error(f"{hanging} -o locked --force")
 
 
@@ -120,7 +114,7 @@ def test_two_runs_in_one_folder(vbench):
         process.communicate()
     assert [vbench.load(path)["complete"] for path in Path("results").iterdir()] == [True] * 4
     first = vbench.start(SWEEP, env=SLOWLY)
-    wait_until(journaled(1))
+    wait_for_rounds(1)
     assert "another vbench is writing it" in vbench.error(f"{SWEEP} --force")
     first.communicate()
     assert first.returncode == 0 and len(vbench.load("r.json")["results"]) == 6

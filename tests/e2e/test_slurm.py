@@ -68,6 +68,16 @@ def test_a_sweep_longer_than_max_array_size(vbench):
     assert "every task has finished" in vbench("slurm --submit --dir", folder).stdout
 
 
+def test_waiting_again_never_takes_from_a_finished_report(vbench):
+    vbench("slurm --dir d --backend serial --n 1,2 --samples 2 --cases-per-task 1 --submit --wait")
+    finished = Path("d/report.json").read_text()
+    vbench("slurm --dir d --wait")
+    for task in Path("d/reports").iterdir():
+        task.unlink()
+        assert "would be lost" in vbench.error("slurm --dir d --wait")
+    assert Path("d/report.json").read_text() == finished
+
+
 @needs_backend("hybrid")
 @pytest.mark.parametrize(
     ("counts", "shapes"),

@@ -1,8 +1,11 @@
 // A plugin with one variant for each way of going wrong. FAULTY_START spoils its start instead.
+// FAULTY_VARIANT gives every variant that one's fault.
+// FAULTY_GRACE names a file, each byte of which pays for one round without the fault.
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <limits>
 
 #include "plain.hpp"
@@ -14,6 +17,14 @@ void spoil_start(const std::string& moment) {
   if (variable("FAULTY_START") == "crash-" + moment) std::raise(SIGKILL);
   if (variable("FAULTY_START") == "hang-" + moment) pause();
   if (variable("FAULTY_START") == "skip-" + moment) throw Skipped("the test hardware is absent");
+}
+
+bool spend_grace() {
+  std::error_code absent;
+  const auto left = std::filesystem::file_size(variable("FAULTY_GRACE"), absent);
+  if (absent || left == 0) return false;
+  std::filesystem::resize_file(variable("FAULTY_GRACE"), left - 1);
+  return true;
 }
 
 class Faulty final : public Plain {
@@ -35,8 +46,10 @@ class Faulty final : public Plain {
   }
 
   void prepare(const Case& c) override {
-    if (c.variant == "refuse") throw Refused("past the test limit of 7");
-    if (c.variant == "skip") throw Skipped("the test device lacks it");
+    fault_ = variable("FAULTY_VARIANT").empty() ? c.variant : variable("FAULTY_VARIANT");
+    if (spend_grace()) fault_.clear();
+    if (is("refuse")) throw Refused("past the test limit of 7");
+    if (is("skip")) throw Skipped("the test device lacks it");
     if (!variable("FAULTY_TRACE").empty())
       std::fprintf(stderr, "%s %d\n", c.variant.c_str(), getpid());
     Plain::prepare(c);
@@ -70,7 +83,7 @@ class Faulty final : public Plain {
   }
 
  private:
-  [[nodiscard]] bool is(const char* variant) const { return case_.variant == variant; }
+  [[nodiscard]] bool is(const char* variant) const { return fault_ == variant; }
 
   void misbehave() const {
     if (is("crash") && variable("FAULTY_MENDED").empty()) std::raise(SIGABRT);
@@ -95,6 +108,7 @@ class Faulty final : public Plain {
   }
 
   std::uint64_t calls_ = 0;
+  std::string fault_;
 };
 
 }  // namespace

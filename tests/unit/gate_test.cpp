@@ -75,7 +75,7 @@ class Machine {
   void add_round(Result& result, const Noise& noise, double drift, double slowdown) {
     const double machine = drift + noise.swing * normal_(random_);
     const double own = own_noise(noise);
-    if (result.series.empty()) result.series = {{"compute"}, {std::string(yardstick_series)}};
+    if (result.series.empty()) result.series = {{"compute"}, {yardstick_series}};
     result.series[0].rounds.push_back({slowdown * std::exp(machine + own)});
     if (noise.yardstick.empty()) return;
     result.yardstick = noise.yardstick;

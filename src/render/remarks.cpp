@@ -1,0 +1,65 @@
+#include "render/remarks.hpp"
+
+#include <fmt/format.h>
+
+namespace vbench {
+namespace {
+
+// Lists each distinct text once, with the cases that it is about.
+class Remarks {
+ public:
+  void add(const std::string& text, const Result& result) {
+    Subjects& subjects = subjects_[text];
+    if (subjects.count++ == 0) {
+      order_.push_back(text);
+      subjects.first_id = result.id;
+    }
+    append_new(subjects.backends, result.backend);
+  }
+
+  [[nodiscard]] Strings sentences() const {
+    Strings all;
+    for (const auto& text : order_) {
+      const auto& [count, first_id, backends] = subjects_.at(text);
+      all.push_back(count == 1 ? first_id + ": " + text
+                               : fmt::format("{} ({} cases): {}", join(backends), count, text));
+    }
+    return all;
+  }
+
+ private:
+  struct Subjects {
+    std::size_t count = 0;
+    std::string first_id;
+    Strings backends;
+  };
+  Strings order_;
+  std::map<std::string, Subjects> subjects_;
+};
+
+}  // namespace
+
+Strings describe_failures(const Report& report, bool with_skips) {
+  Remarks remarks;
+  for (const Result& result : report.results) {
+    if (result.ok() || (!with_skips && result.status == Status::skipped)) continue;
+    const std::string kept = result.kept.empty()
+                                 ? ""
+                                 : fmt::format(" (the report keeps its {})",
+                                               plural(result.kept[0].rounds(), "good round"));
+    remarks.add(result.failure() + kept, result);
+  }
+  return remarks.sentences();
+}
+
+Strings describe_warnings(const Report& report) {
+  Remarks remarks;
+  for (const Result& result : report.results) {
+    for (const auto& warning : result.warnings) remarks.add("warning: " + warning, result);
+  }
+  Strings sentences = remarks.sentences();
+  for (const auto& warning : report.warnings) sentences.push_back("warning: " + warning);
+  return sentences;
+}
+
+}  // namespace vbench
