@@ -57,7 +57,7 @@ class Generator:
     def write(self, path: Path, node: str, cases: int, rounds: int = 1) -> str:
         (system,), (result,) = self.real["systems"].values(), self.real["results"]
         seconds = dict.fromkeys(result["seconds"], "TIMING")
-        results = [
+        results = (
             {
                 **result,
                 "id": f"serial/add/f64/n={n}",
@@ -67,12 +67,18 @@ class Generator:
                 "yardstick_seconds": [self.yardstick] * rounds,
             }
             for n in range(1, cases + 1)
-        ]
-        first, *rest = json.dumps(
-            {**self.real, "systems": {node: {**system, "node": node}}, "results": results}
-        ).split('"TIMING"')
+        )
+        start, end = json.dumps(
+            {**self.real, "systems": {node: {**system, "node": node}}, "results": "RESULTS"}
+        ).split('"RESULTS"')
         path.parent.mkdir(exist_ok=True)
-        path.write_text(first + "".join(self.next_timing(rounds) + text for text in rest))
+        # A result at a time, since a child's peak memory starts at that of this process.
+        with path.open("w") as out:
+            for index, each in enumerate(results):
+                first, *rest = json.dumps(each).split('"TIMING"')
+                out.write(", " if index else start + "[")
+                out.write(first + "".join(self.next_timing(rounds) + text for text in rest))
+            out.write("]" + end)
         return str(path)
 
 

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/json.hpp"
+#include "base/work_ahead.hpp"
 
 namespace vbench {
 namespace {
@@ -76,6 +77,22 @@ Value value_at(const Json& object, const std::string& path, Value fallback) {
   return fits ? found.get<Value>() : fallback;
 }
 
+void write_results(const Report& report, std::ostream& out) {
+  constexpr std::size_t batch = 50;
+  const std::size_t count = report.results.size();
+  const auto lines_of = [&](std::size_t number) {
+    std::string lines;
+    for (std::size_t i = number * batch; i < std::min(count, (number + 1) * batch); ++i) {
+      const Result& result = report.results[i];
+      lines.append(i == 0 ? "\n" : ",\n")
+          .append(encode_as_text(result, report.system_of(result).joined));
+    }
+    return lines;
+  };
+  work_ahead((count + batch - 1) / batch, lines_of,
+             [&](std::size_t /*number*/, std::future<std::string>& lines) { out << lines.get(); });
+}
+
 }  // namespace
 
 std::uint64_t as_count(double value) {
@@ -138,11 +155,8 @@ void write_report(const Report& report, std::ostream& out) {
   for (const auto& [key, system] : report.systems) {
     out << std::exchange(separator, ",\n") << dump(key) << ": " << system.json;
   }
-  separator = "\n";
   out << "\n},\n\"results\": [";
-  for (const Result& result : report.results)
-    out << std::exchange(separator, ",\n")
-        << encode_as_text(result, report.system_of(result).joined);
+  write_results(report, out);
   out << "\n]\n}\n";
 }
 

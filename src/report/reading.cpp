@@ -1,9 +1,7 @@
 #include "report/reading.hpp"
 
-#include <deque>
-#include <future>
-
 #include "base/errors.hpp"
+#include "base/work_ahead.hpp"
 
 namespace vbench {
 namespace {
@@ -95,16 +93,11 @@ std::vector<Path> report_files(const Strings& files_and_folders) {
 
 void read_each(const std::vector<Path>& files,
                const std::function<void(const Path&, const std::function<Report()>&)>& take) {
-  // More would wait for the one thread that takes them.
-  constexpr std::size_t most_at_once = 4;
-  std::deque<std::future<Report>> reading;
-  auto next = files.begin();
-  for (const Path& file : files) {
-    while (next != files.end() && reading.size() < most_at_once)
-      reading.push_back(std::async(read_report, *next++));
-    take(file, [&] { return reading.front().get(); });
-    reading.pop_front();
-  }
+  work_ahead(
+      files.size(), [&](std::size_t index) { return read_report(files[index]); },
+      [&](std::size_t index, std::future<Report>& report) {
+        take(files[index], [&] { return report.get(); });
+      });
 }
 
 Report read_and_merge(const std::vector<Path>& files, Tagged tagged, Strings& unreadable,

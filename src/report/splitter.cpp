@@ -76,7 +76,9 @@ void Splitter::close() {
   if (--depth_ != depth_of_sections || entry_.empty()) return;
   handle_(section_, section_ == Section::systems ? last_key() : "", entry_);
   // The line breaks stay, so that an error further on names its true line.
-  rest_.append("null").append(static_cast<std::size_t>(std::ranges::count(entry_, '\n')), '\n');
+  rest_ += "null";
+  for (auto at = entry_.find('\n'); at != std::string::npos; at = entry_.find('\n', at + 1))
+    rest_ += '\n';
   entry_.clear();
 }
 
