@@ -22,6 +22,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/layout.cmake)
 include(cmake/options.cmake)
+include(cmake/embed.cmake)
 include(cmake/vbench_add_backend.cmake)
 include(cmake/backend_options.cmake)
 find_package(Threads REQUIRED)

@@ -14,7 +14,7 @@ fi
 # A released interface's frozen copy never changes, whatever the style becomes.
 each() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/frozen'; }
 
-each '*.cpp' '*.hpp' '*.h' '*.cu' '*.inc' | xargs -0 clang-format-14 --dry-run --Werror
+each '*.cpp' '*.hpp' '*.h' '*.cu' '*.cuh' '*.inc' | xargs -0 clang-format-14 --dry-run --Werror
 each '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck --external-sources
 ruff check --quiet
 ruff format --quiet --check

@@ -1,4 +1,3 @@
-include(../cmake/embed.cmake)
 find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 find_package(simdjson REQUIRED GLOBAL)
@@ -27,7 +26,7 @@ target_link_libraries(vbench_core
   PRIVATE simdjson::simdjson PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS})
 # The driver is not what is measured, and builds much sooner this way.
 target_compile_options(vbench_core PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(worker/verifier.cpp
+set_source_files_properties(worker/verifier.cpp worker/loop_verifier.cpp
   report/splitter.cpp report/result_reader.cpp report/result_writer.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
@@ -57,7 +56,7 @@ install(TARGETS vbench DESTINATION bin COMPONENT core)
 # Most of a file's time goes into the libraries' headers and templates, which a group shares. So
 # names in unnamed namespaces must differ within a group.
 set_target_properties(vbench_core vbench PROPERTIES UNITY_BUILD ${VBENCH_UNITY} UNITY_BUILD_MODE GROUP)
-foreach(group "base|stats|system|report|plan" "worker|run|ab|slurm" "analysis|render" "cli")
+foreach(group "base|stats|system|report|plan" "loop" "worker|run|ab|slurm" "analysis|render" "cli")
   set(members ${core_sources} ${cli_sources})
   list(FILTER members INCLUDE REGEX "/(${group})/[^/]+$")
   string(MAKE_C_IDENTIFIER "${group}" name)

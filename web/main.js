@@ -107,6 +107,8 @@ byId("subtitle").textContent = [
   .filter(Boolean)
   .join(" · ");
 showFindings();
+byId("loops").hidden = report.loops.length === 0;
+byId("loops").append(bulletList(report.loops));
 buildFilters();
 byId("systems").append(systemsTable());
 if (report.comparison) {

@@ -63,7 +63,7 @@
 
 /**
  * @type {{complete: boolean, command: string, started: ?string, tags: Record<string, string>,
- *   built_in: string[], axes: AxisInfo[], results: Row[], systems: Record<string, any>, analyses: Analysis[],
+ *   loops: string[], built_in: string[], axes: AxisInfo[], results: Row[], systems: Record<string, any>, analyses: Analysis[],
  *   comparison: ?{passed: boolean, verdicts: Verdict[], notes: string[]}}}
  */
 const report = JSON.parse(byId("data").textContent ?? "");

@@ -29,7 +29,8 @@ class ManagedMemory final : public KernelBackend {
   }
 
   View view(Array array) override {
-    if (array == Array::c && info(case_.op).reduces) return {&total_, 0, 1};
+    if (array == case_.totals_array() && case_.reduces())
+      return {totals_.data(), 0, case_.combiners().size()};
     return whole_view(device_arrays_, array, case_);
   }
 
@@ -57,24 +58,19 @@ class ManagedMemory final : public KernelBackend {
   }
 
   double download() override {
-    if (info(case_.op).reduces)
-      return timed("download", [this] { download_total(&total_, stream()); });
-    const std::byte* const output = device_arrays_[info(case_.op).output];
-    if (prefetches())
-      return timed("download",
-                   [&] { prefetch(output, case_.array_bytes(), cudaCpuDeviceId, stream()); });
-    return host_seconds([&] {
-      const volatile std::byte* const pages = output;
-      for (std::uint64_t offset = 0; offset < case_.array_bytes(); offset += page_bytes) {
-        [[maybe_unused]] const std::byte value = pages[offset];
-      }
-    });
+    double seconds = case_.reduces()
+                         ? timed("download", [this] { download_total(totals_.data(), stream()); })
+                         : 0;
+    for (const ArrayShape& shape : shapes_) {
+      if (shape.is_written()) seconds += bring_to_host(device_arrays_[shape.array], shape.bytes());
+    }
+    return seconds;
   }
 
   Execution observe(Notes& details) override {
     Execution execution = KernelBackend::observe(details);
     // In method 1, a batch ran after the download had taken its output to the host.
-    if (prefetches() && !case_.cold_cache && !info(case_.op).reduces) execution.method = 2;
+    if (prefetches() && !case_.cold_cache && !case_.loop && !case_.reduces()) execution.method = 2;
     return execution;
   }
 
@@ -82,6 +78,17 @@ class ManagedMemory final : public KernelBackend {
   [[nodiscard]] bool prefetches() const { return case_.transfer == "prefetch"; }
   [[nodiscard]] vbench_phases phases() const override {
     return prefetches() ? VBENCH_SEPARATE : VBENCH_COMPUTE_MOVES_DATA;
+  }
+
+  double bring_to_host(const std::byte* output, std::uint64_t bytes) {
+    if (prefetches())
+      return timed("download", [&] { prefetch(output, bytes, cudaCpuDeviceId, stream()); });
+    return host_seconds([&] {
+      const volatile std::byte* const pages = output;
+      for (std::uint64_t offset = 0; offset < bytes; offset += page_bytes) {
+        [[maybe_unused]] const std::byte value = pages[offset];
+      }
+    });
   }
 
   Arrays allocate() override {
@@ -105,7 +112,7 @@ class ManagedMemory final : public KernelBackend {
 
   DeviceBuffer memory_{allocate_managed};
   std::uint64_t bytes_ = 0;
-  std::uint64_t total_ = 0;
+  std::array<std::uint64_t, max_loop_totals> totals_{};
 };
 
 }  // namespace

@@ -39,10 +39,12 @@ class ExplicitCopies final : public KernelBackend {
   // Each sample's download must come from that sample's kernel.
   void reset() override {
     KernelBackend::reset();
-    if (zero_copy() || !info(case_.op).writes_c()) return;
-    timed("reset", [this] {
-      VBENCH_CUDA(cudaMemsetAsync(device_arrays_.c, 0xff, case_.array_bytes(), stream()));
-    });
+    for (const ArrayShape& shape : shapes_) {
+      if (zero_copy() || shape.is_read()) continue;
+      timed("reset", [&] {
+        VBENCH_CUDA(cudaMemsetAsync(device_arrays_[shape.array], 0xff, shape.bytes(), stream()));
+      });
+    }
   }
 
   double upload() override {
@@ -56,10 +58,12 @@ class ExplicitCopies final : public KernelBackend {
   }
 
   double download() override {
-    if (info(case_.op).reduces)
-      return timed("download", [this] { download_total(host_.arrays().c, stream()); });
-    if (phases() != VBENCH_SEPARATE) return 0;
-    return timed("download", [this] { copy_output({0, case_.n}, stream()); });
+    const bool reduces = case_.reduces();
+    if (!reduces && phases() != VBENCH_SEPARATE) return 0;
+    return timed("download", [&] {
+      if (phases() == VBENCH_SEPARATE) copy_outputs({0, case_.n}, stream());
+      if (reduces) download_total(host_.arrays()[case_.totals_array()], stream());
+    });
   }
 
   Execution observe(Notes& details) override {
@@ -129,28 +133,35 @@ class ExplicitCopies final : public KernelBackend {
       copy_inputs(chunk.slice, up.get());
       then(up.get(), chunk.uploaded, stream());
       launch(chunk.slice, shape_);
-      if (info(case_.op).reduces) continue;
+      if (std::ranges::none_of(shapes_, &ArrayShape::is_written)) continue;
       then(stream(), chunk.computed, down_.get());
-      copy_output(chunk.slice, down_.get());
+      copy_outputs(chunk.slice, down_.get());
     }
     then(down_.get(), chunks_.back().computed, stream());
   }
 
-  void copy(Array array, Slice slice, cudaMemcpyKind direction, cudaStream_t on) const {
-    const std::size_t size = info(case_.type).size;
-    std::byte* const host = host_.arrays()[array] + slice.first * size;
-    std::byte* const device = device_arrays_[array] + slice.first * size;
+  void copy(const ArrayShape& shape, Slice part, cudaMemcpyKind direction, cudaStream_t on) const {
+    if (part.count == 0) return;
+    std::byte* const host = host_.arrays()[shape.array] + part.first * shape.element_bytes;
+    std::byte* const device = device_arrays_[shape.array] + part.first * shape.element_bytes;
     const bool up = direction == cudaMemcpyHostToDevice;
-    VBENCH_CUDA(
-        cudaMemcpyAsync(up ? device : host, up ? host : device, slice.count * size, direction, on));
+    VBENCH_CUDA(cudaMemcpyAsync(up ? device : host, up ? host : device,
+                                part.count * shape.element_bytes, direction, on));
   }
 
-  void copy_inputs(Slice slice, cudaStream_t on) const {
-    for (const Array input : inputs_of(case_.op)) copy(input, slice, cudaMemcpyHostToDevice, on);
+  // What these iterations read, and the earlier ones did not.
+  void copy_inputs(Slice iterations, cudaStream_t on) const {
+    for (const ArrayShape& shape : shapes_) {
+      const std::uint64_t first = shape.reach_of(iterations.first);
+      if (shape.is_read())
+        copy(shape, {first, shape.reach_of(iterations.end()) - first}, cudaMemcpyHostToDevice, on);
+    }
   }
 
-  void copy_output(Slice slice, cudaStream_t on) const {
-    copy(info(case_.op).output, slice, cudaMemcpyDeviceToHost, on);
+  void copy_outputs(Slice iterations, cudaStream_t on) const {
+    for (const ArrayShape& shape : shapes_) {
+      if (shape.is_written()) copy(shape, shape.part_of(iterations), cudaMemcpyDeviceToHost, on);
+    }
   }
 
   HostBuffers host_;

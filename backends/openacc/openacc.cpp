@@ -5,6 +5,7 @@
 #include <vbench/arena.hpp>
 #include <vbench/layout.hpp>
 #include "host/calibration.hpp"
+#include "loop_runner.hpp"
 #include "nvidia/gpus.hpp"
 #include "regions.hpp"
 
@@ -21,7 +22,8 @@ class OpenAcc final : public Backend {
             .variants = {{"tuned", {"block"}}, {"naive"}, {"kernels"}},
             .transfers = {"explicit", "implicit"},
             .gains = {usual_gains::tuning()},
-            .version_notes = {"driver"}};
+            .version_notes = {"driver"},
+            .runs_loops = true};
   }
 
   [[nodiscard]] std::uint64_t host_bytes(const Case& c) const override {
@@ -45,9 +47,12 @@ class OpenAcc final : public Backend {
     return {};
   }
 
+  void build(const Case& c) override { acc::LoopRunner::build(c); }
+
   void prepare(const Case& c) override {
     unmap();
     case_ = c;
+    shapes_ = c.arrays();
     select_device();
     region_ = {c.op, c.type,
                c.variant == "naive"     ? acc::Style::naive
@@ -63,13 +68,14 @@ class OpenAcc final : public Backend {
       numa_node_ = arena_.populate(*c.services, gpus_ ? gpus_->device().numa_node : -1);
     arrays_ = layout.at(arena_.data());
     scratch_ = arena_.data() + layout.bytes();
-    region_.a = arrays_.a;
-    region_.b = arrays_.b;
-    region_.c = arrays_.c;
+    region_.a = arrays_[Array::a];
+    region_.b = arrays_[Array::b];
+    region_.c = arrays_[Array::c];
+    loop_.reset();
+    if (c.loop) loop_.emplace(c, arrays_, phases());
     if (c.cold_cache) map(scratch_, scratch_bytes(c));
     if (phases() != VBENCH_SEPARATE) return;
-    for (const Array input : inputs_of(c.op)) map(arrays_[input], c.array_bytes());
-    if (info(c.op).writes_c()) map(arrays_.c, c.array_bytes());
+    for (const ArrayShape& shape : shapes_) map(arrays_[shape.array], shape.bytes());
   }
 
   View view(Array array) override { return whole_view(arrays_, array, case_); }
@@ -77,15 +83,17 @@ class OpenAcc final : public Backend {
   void tune() override {
     if (region_.style != acc::Style::tuned || phases() != VBENCH_SEPARATE) return;
     upload();
-    region_ = quickest(tuned_regions(), {5, 0.002, 0.25}, [](const acc::Region& region) {
-      return host_seconds([&] { acc::run(region); });
+    region_ = quickest(tuned_regions(), {5, 0.002, 0.25}, [this](const acc::Region& region) {
+      return host_seconds([&] { run(region); });
     });
   }
 
   void reset() override {
     if (gpus_) gpus_->watch();
-    if (phases() == VBENCH_SEPARATE && info(case_.op).writes_c())
-      acc::overwrite_on_device(arrays_.c, case_.array_bytes());
+    for (const ArrayShape& shape : shapes_) {
+      if (phases() == VBENCH_SEPARATE && !shape.is_read())
+        acc::overwrite_on_device(arrays_[shape.array], shape.bytes());
+    }
   }
 
   void flush_cache() override { acc::overwrite_on_device(scratch_, scratch_bytes(case_)); }
@@ -93,20 +101,24 @@ class OpenAcc final : public Backend {
   double upload() override {
     if (phases() != VBENCH_SEPARATE) return 0;
     return host_seconds([this] {
-      for (const Array input : inputs_of(case_.op))
-        acc::update_device(arrays_[input], case_.array_bytes());
+      for (const ArrayShape& shape : shapes_) {
+        if (shape.is_read()) acc::update_device(arrays_[shape.array], shape.bytes());
+      }
     });
   }
 
   double compute(std::uint64_t repeats) override {
-    return host_seconds([this] { acc::run(region_); }, repeats);
+    return host_seconds([this] { run(region_); }, repeats);
   }
 
   // A reduction clause has already brought its result to the host.
   double download() override {
-    if (phases() != VBENCH_SEPARATE || info(case_.op).reduces) return 0;
-    return host_seconds(
-        [this] { acc::update_host(arrays_[info(case_.op).output], case_.array_bytes()); });
+    if (phases() != VBENCH_SEPARATE || !case_.writes_arrays()) return 0;
+    return host_seconds([this] {
+      for (const ArrayShape& shape : shapes_) {
+        if (shape.is_written()) acc::update_host(arrays_[shape.array], shape.bytes());
+      }
+    });
   }
 
   Execution observe(Notes& details) override {
@@ -139,6 +151,8 @@ class OpenAcc final : public Backend {
     return case_.transfer == "implicit" ? VBENCH_COMPUTE_MOVES_DATA : VBENCH_SEPARATE;
   }
 
+  void run(const acc::Region& region) { loop_ ? loop_->run(region) : acc::run(region); }
+
   void select_device() {
     if (gpus_) {
       gpus_->select(case_.device);
@@ -162,15 +176,23 @@ class OpenAcc final : public Backend {
       throw Refused("a vector length of " + std::to_string(asked) +
                     " is not compiled in; choose a --block of 32, 64, 128, 256, 512 or 1024");
     }
+    const auto too_long = [this](std::uint64_t length) {
+      return case_.loop && length > acc::longest_loop_vector;
+    };
+    if (too_long(asked)) {
+      throw Refused("a loop may need more registers than a vector length of " +
+                    std::to_string(asked) + " leaves it; choose a --block of 32, 64, 128 or 256");
+    }
     const std::uint64_t resident_lanes = gpus_ ? std::uint64_t{gpus_->device().multiprocessors} *
                                                      gpus_->device().threads_per_multiprocessor
                                                : 1024;
     // Each gang of a reduction ends in a contended update, so there are few of them.
     const auto waves =
-        info(case_.op).reduces ? std::vector{0.5, 0.25, 1.0} : std::vector{4096.0, 16.0, 4.0};
+        case_.reduces() ? std::vector{0.5, 0.25, 1.0} : std::vector{4096.0, 16.0, 4.0};
     std::vector<acc::Region> regions;
     for (const unsigned length : asked != 0 ? std::vector{static_cast<unsigned>(asked)}
                                             : std::vector{256U, 128U, 512U, 1024U}) {
+      if (too_long(length)) continue;
       const std::uint64_t tile = std::uint64_t{length} * acc::elements_a_lane;
       for (const double wave : waves) {
         const auto gangs =
@@ -202,6 +224,8 @@ class OpenAcc final : public Backend {
   Arrays arrays_;
   std::byte* scratch_ = nullptr;
   int numa_node_ = -1;
+  std::vector<ArrayShape> shapes_;
+  std::optional<acc::LoopRunner> loop_;
   acc::Region region_;
   std::vector<std::pair<std::byte*, std::uint64_t>> mapped_;
 };

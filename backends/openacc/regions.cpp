@@ -15,18 +15,6 @@
 namespace vbench::acc {
 namespace {
 
-// A tile holds elements_a_lane rows, each as long as the vector, so that accesses are contiguous.
-template <unsigned length>
-VBENCH_FORMULA std::uint64_t first_of_lane(std::uint64_t lane) {
-  return lane / length * (length * elements_a_lane) + lane % length;
-}
-
-template <unsigned length>
-std::uint64_t lanes_for(std::uint64_t n) {
-  constexpr std::uint64_t tile = length * elements_a_lane;
-  return (n + tile - 1) / tile * length;
-}
-
 // All loads come before the first store, which the compiler cannot arrange: the arrays may overlap.
 template <Op op, unsigned length, class T, std::size_t... row>
 VBENCH_FORMULA void map_lane(const T* a, const T* b, T* out, T s, unsigned k,
@@ -187,6 +175,7 @@ bool regions_run_on_gpu() {
 
 void create_on_device(void* data, std::uint64_t bytes) { acc_create(data, bytes); }
 void delete_on_device(void* data, std::uint64_t bytes) { acc_delete(data, bytes); }
+void* address_on_device(void* data) { return acc_deviceptr(data); }
 void update_device(void* data, std::uint64_t bytes) { acc_update_device(data, bytes); }
 void update_host(void* data, std::uint64_t bytes) { acc_update_self(data, bytes); }
 

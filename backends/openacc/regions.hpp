@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <vbench/ops.hpp>
 
+#include "loop_call.hpp"
+
 namespace vbench::acc {
 
 // GCC takes only a constant vector length, so each of these is compiled.
 inline constexpr std::array<unsigned, 6> vector_lengths{32, 64, 128, 256, 512, 1024};
-
-enum class Style { tuned, naive, kernels };
 
 struct Region {
   Op op = Op::add;
@@ -25,9 +25,6 @@ struct Region {
   unsigned intensity = 0;
 };
 
-// How many elements a lane of `tuned` loads before it uses any.
-inline constexpr unsigned elements_a_lane = 8;
-
 // Arrays that are not present on the device are copied by the region itself.
 void run(const Region& region);
 
@@ -40,6 +37,8 @@ bool regions_run_on_gpu();
 
 void create_on_device(void* data, std::uint64_t bytes);
 void delete_on_device(void* data, std::uint64_t bytes);
+// Of an array that is present; on the host, the array itself.
+void* address_on_device(void* data);
 void update_device(void* data, std::uint64_t bytes);
 void update_host(void* data, std::uint64_t bytes);
 // Sets every bit of the device's copy.

@@ -15,16 +15,20 @@ class Thrust final : public GpuBackend {
             .axes = {"cache", "device"},
             .transfers = {"pinned", "pageable"},
             .gains = {usual_gains::pinning()},
-            .version_notes = {"driver", "cuda_runtime"}};
+            .version_notes = {"driver", "cuda_runtime"},
+            .runs_loops = true};
   }
+
+  void build(const Case& c) override { ThrustJob::build_loop(c); }
 
   void prepare(const Case& c) override {
     start_case(c);
     job_.reset();
     require_device_memory(c.held_bytes(), 0);
     host_.prepare(c, device(), c.transfer == "pinned");
+    if (c.loop) job_ = ThrustJob::of_loop(c, device(), host_.arrays());
     try {
-      job_ = ThrustJob::make(c, host_.arrays());
+      if (!c.loop) job_ = ThrustJob::make(c, host_.arrays());
     } catch (const std::runtime_error& error) {
       // Filling the vectors is the first launch.
       throw Refused(
@@ -52,7 +56,7 @@ class Thrust final : public GpuBackend {
 
   // transform_reduce has already brought its result to the host.
   double download() override {
-    if (!info(case_.op).reduces) return timed("download", [this] { job_->download(); });
+    if (case_.writes_arrays()) return timed("download", [this] { job_->download(); });
     job_->download();
     return 0;
   }

@@ -41,6 +41,19 @@ typedef struct vbench_notes {
   void (*number)(void* context, const char* key, double value);
 } vbench_notes;
 
+/* How to compile a loop's source into a module. */
+typedef struct vbench_recipe {
+  uint64_t size;
+  const char* source; /* empty for a loop that comes compiled */
+  const char* source_suffix;
+  const char* module_suffix;
+  const char* shipped_name; /* of the module that holds those that come compiled */
+  const char* compiler;
+  const char* variable; /* with which users name another compiler */
+  const char* flags;    /* as a shell would split them; they follow SOURCE -o MODULE */
+  const char* remedy;   /* for a compiler that is missing */
+} vbench_recipe;
+
 /* What vbench does for a plugin, so that it needs no library of its own for it. Any thread may
  * call these. A binding that the system refuses is left as it was. */
 typedef struct vbench_services {
@@ -51,7 +64,35 @@ typedef struct vbench_services {
   void (*prefer_node)(void* untouched_pages, uint64_t bytes, uint32_t numa_node);
   /* The NUMA node of a touched page, or -1. */
   int (*node_of)(const void* page);
+  /* From one thread only. Gives a status, and in `answer` the module's path or else the reason. */
+  int (*build)(const vbench_recipe*, const char** answer);
 } vbench_services;
+
+/* Position stride*i + offset of an array or, if `indirect`, index_array[i] + offset. An index array
+ * holds a permutation of 0 to n-1, in 32 bits. These stand in an array, so they never grow. */
+typedef struct vbench_access {
+  uint32_t array;
+  uint32_t written;
+  uint32_t indirect;
+  uint32_t index_array;
+  uint64_t stride;
+  uint64_t offset;
+} vbench_access;
+
+/* A loop, whose iterations are independent. Its arrays are numbered from 0. */
+typedef struct vbench_loop {
+  uint64_t size;
+  const char* symbol; /* of its kernels in a module */
+  const char* source; /* C++ for one iteration; empty for a loop that comes compiled */
+  uint64_t access_count;
+  const vbench_access* accesses;
+  uint64_t total_count;
+  const uint32_t* combiners; /* vbench::Combiner, for each reduction */
+  uint64_t scalar_bytes;
+  const void* scalars; /* in the case's type */
+  uint64_t moved_bytes;
+  uint64_t flops;
+} vbench_loop;
 
 /* One case. Pointers stay valid until the next case is prepared. */
 typedef struct vbench_case {
@@ -80,6 +121,7 @@ typedef struct vbench_case {
   const char* const* axis_names;
   const char* const* axis_values; /* as they were asked for */
   const vbench_services* services;
+  const vbench_loop* loop; /* in place of `op`, and only for a backend that declares loops */
 } vbench_case;
 
 /* Elements [first, first + count) of an array, in host memory of this rank. */
@@ -119,6 +161,8 @@ typedef struct vbench_table {
   int (*step)(uint32_t step, uint64_t repeats, double* seconds, const vbench_notes*);
   int (*observe)(vbench_execution*, const vbench_notes*);
   int (*all_gather)(const void* mine, uint64_t bytes, void* everyone, const vbench_notes*);
+  /* Since version 2. */
+  int (*build)(const vbench_case*, const vbench_notes*);
 } vbench_table;
 
 /* The one symbol that a plugin exports. */

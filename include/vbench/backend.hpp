@@ -31,6 +31,9 @@ class Backend {
   // Starts the runtime and notes its version and devices. Throws Skipped if it cannot run here.
   virtual Membership open(Notes& /*system*/) { return {}; }
 
+  // Compiles the case's loop ahead of a run, without open() and for any machine of a cluster.
+  virtual void build(const Case& /*c*/) {}
+
   // Allocates and first touches the arrays. A copy of the output that view() does not show must
   // be overwritten here, so that an earlier case's result cannot pass for this one's.
   virtual void prepare(const Case&) = 0;

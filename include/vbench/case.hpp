@@ -4,9 +4,11 @@
 #include <vbench/abi.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
-#include <vbench/ops.hpp>
+#include <vbench/loop.hpp>
 #include <vector>
 
 namespace vbench {
@@ -33,6 +35,7 @@ struct Case {
   unsigned numa_nodes = 1;
   std::map<std::string, std::string> axes = {};
   const vbench_services* services = nullptr;
+  std::optional<Loop> loop = {};  // then `op` means nothing
 
   // Empty for an axis that the case does not read.
   [[nodiscard]] std::string axis(const std::string& name) const {
@@ -41,17 +44,58 @@ struct Case {
   // Threads and ranks do not meet between repeats.
   [[nodiscard]] bool free_running() const { return axis("sync") == "none"; }
 
-  [[nodiscard]] std::uint64_t array_bytes() const { return n * info(type).size; }
-  [[nodiscard]] std::uint64_t held_bytes() const { return array_bytes() * info(op).arrays_held(); }
-  [[nodiscard]] std::uint64_t moved_bytes() const {
-    return array_bytes() * info(op).arrays_moved();
+  // Of its reductions, whose results are the elements of totals_array().
+  [[nodiscard]] std::vector<Combiner> combiners() const {
+    if (loop) return loop->combiners;
+    return info(op).reduces ? std::vector{info(op).combiner} : std::vector<Combiner>{};
   }
-  [[nodiscard]] std::uint64_t input_bytes() const { return array_bytes() * info(op).arrays_read(); }
+  [[nodiscard]] bool reduces() const { return loop ? !loop->combiners.empty() : info(op).reduces; }
+  [[nodiscard]] Array totals_array() const { return loop ? loop->totals_array() : Array::c; }
+  [[nodiscard]] std::uint64_t totals_bytes() const { return combiners().size() * info(type).size; }
+
+  // Those that it reads or writes. The totals are not among them.
+  [[nodiscard]] std::vector<ArrayShape> arrays() const {
+    std::vector<ArrayShape> shapes;
+    const std::uint32_t count =
+        loop ? static_cast<std::uint32_t>(totals_array()) : every_array.size();
+    for (std::uint32_t number = 0; number < count; ++number) {
+      const auto array = static_cast<Array>(number);
+      const ArrayShape shape = loop
+                                   ? loop->shape_of(array, type, n)
+                                   : ArrayShape{array, info(op).role(array), info(type).size, n, n};
+      if (shape.is_read() || shape.is_written()) shapes.push_back(shape);
+    }
+    return shapes;
+  }
+  [[nodiscard]] bool has_array(ArrayRole role) const {
+    const auto shapes = arrays();
+    return std::ranges::find(shapes, role, &ArrayShape::role) != shapes.end();
+  }
+  [[nodiscard]] bool writes_arrays() const {
+    return has_array(ArrayRole::output) || has_array(ArrayRole::input_and_output);
+  }
+
+  [[nodiscard]] std::uint64_t array_bytes() const { return n * info(type).size; }
+  [[nodiscard]] std::uint64_t held_bytes() const {
+    return bytes_where([](const ArrayShape&) { return true; });
+  }
+  [[nodiscard]] std::uint64_t moved_bytes() const {
+    return loop ? loop->moved_bytes : array_bytes() * info(op).arrays_moved();
+  }
+  [[nodiscard]] std::uint64_t input_bytes() const { return bytes_where(&ArrayShape::is_read); }
   [[nodiscard]] std::uint64_t output_bytes() const {
-    return info(op).length(info(op).output, n) * info(type).size;
+    return bytes_where(&ArrayShape::is_written) + totals_bytes();
   }
   [[nodiscard]] std::uint64_t flops() const {
-    return n * info(op).flops * (info(op).chained ? intensity : 1);
+    return loop ? loop->flops : n * info(op).flops * (info(op).chained ? intensity : 1);
+  }
+
+  template <class Test>
+  [[nodiscard]] std::uint64_t bytes_where(Test counts) const {
+    std::uint64_t bytes = 0;
+    for (const ArrayShape& shape : arrays())
+      bytes += std::invoke(counts, shape) ? shape.bytes() : 0;
+    return bytes;
   }
 };
 
@@ -62,11 +106,6 @@ struct View {
 };
 
 using Execution = vbench_execution;
-
-struct Slice {
-  std::uint64_t first = 0;
-  std::uint64_t count = 0;
-};
 
 // Part `index` of n elements cut into `parts`, each starting at a multiple of `granule`.
 constexpr Slice slice_of(std::uint64_t n, std::uint64_t index, std::uint64_t parts,

@@ -91,6 +91,7 @@ struct Description {
   std::vector<Gain> gains = {};
   // Which notes of open() name software, so that a comparison shows their changes.
   std::vector<std::string> version_notes = {};
+  bool runs_loops = false;
 
   void write_to(Notes& notes) const {
     const auto list = [&](const std::string& key, const std::vector<std::string>& values) {
@@ -99,6 +100,7 @@ struct Description {
     notes.set("name", name);
     notes.set("summary", summary);
     notes.set("baseline", baseline ? 1 : 0);
+    notes.set("runs_loops", runs_loops ? 1 : 0);
     notes.set("compiler", __VERSION__);
 #ifdef VBENCH_BUILD_FLAGS
     notes.set("flags", VBENCH_BUILD_FLAGS);

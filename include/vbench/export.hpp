@@ -11,6 +11,19 @@
 
 namespace vbench::detail {
 
+inline Loop loop_from(const vbench_loop& loop) {
+  std::vector<Combiner> combiners;
+  for (std::uint64_t i = 0; i < loop.total_count; ++i)
+    combiners.push_back(static_cast<Combiner>(loop.combiners[i]));
+  return {loop.symbol,
+          loop.source,
+          {loop.accesses, loop.accesses + loop.access_count},
+          std::move(combiners),
+          {static_cast<const char*>(loop.scalars), loop.scalar_bytes},
+          loop.moved_bytes,
+          loop.flops};
+}
+
 inline Case case_from(const vbench_case& c) {
   if (c.op >= known_ops.size() || c.type >= known_types.size())
     throw Skipped("the backend was built before this op or type existed");
@@ -35,7 +48,8 @@ inline Case case_from(const vbench_case& c) {
           c.cache_bytes,
           c.numa_nodes,
           std::move(axes),
-          c.services};
+          c.services,
+          c.loop != nullptr ? std::optional(loop_from(*c.loop)) : std::nullopt};
 }
 
 // The two sides may know different lengths of a struct.
@@ -71,7 +85,8 @@ class Exporter {
                                             view,
                                             step,
                                             observe,
-                                            all_gather};
+                                            all_gather,
+                                            build};
     return &functions;
   }
 
@@ -118,6 +133,9 @@ class Exporter {
   }
   static int close(const vbench_notes* sink) {
     return guarded(sink, [](Notes&) { instance.reset(); });
+  }
+  static int build(const vbench_case* c, const vbench_notes* sink) {
+    return guarded(sink, [&](Notes&) { instance->build(case_from(*c)); });
   }
   static int prepare(const vbench_case* c, const vbench_notes* sink) {
     return guarded(sink, [&](Notes&) { instance->prepare(case_from(*c)); });

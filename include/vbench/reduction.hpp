@@ -12,7 +12,7 @@
 
 namespace vbench {
 
-enum class Combiner { none, sum, maximum, minimum };
+enum class Combiner : unsigned { none, sum, maximum, minimum };
 
 template <Combiner combiner, class T>
 struct Reduction {
@@ -38,6 +38,14 @@ struct Reduction {
     }
   }
 };
+
+// Calls `f` with the Reduction of a combiner that is known only at run time.
+template <class T, class F>
+void with_reduction(Combiner combiner, F&& f) {
+  if (combiner == Combiner::maximum) return f(Reduction<Combiner::maximum, T>{});
+  if (combiner == Combiner::minimum) return f(Reduction<Combiner::minimum, T>{});
+  f(Reduction<Combiner::sum, T>{});
+}
 
 }  // namespace vbench
 

@@ -30,7 +30,7 @@ class Duel {
   explicit Duel(const DuelOptions& options)
       : options_(options),
         sides_{Side("--baseline", options.baseline), Side("--candidate", options.candidate)},
-        settings_(round_settings(without_axes(without_local(options.sweeps.front())))),
+        settings_(round_settings(without_local(settings_for_cases(options.sweeps)))),
         ids_(plan()) {
     Report start = new_report(options.command, {}, settings_from(settings_));
     start.systems.clear();
@@ -87,6 +87,9 @@ class Duel {
   }
 
   [[nodiscard]] Strings plan() const {
+    if (sides_[0].op().has_value() != sides_[1].op().has_value())
+      throw UserError(
+          "one side is a loop and the other is not; give two loops, or two builds and --loop");
     Strings ids;
     std::set<std::string> seen;
     for (Flags sweep : options_.sweeps) {
@@ -104,6 +107,7 @@ class Duel {
     // --case names the install's backend itself.
     const bool is_named = options_.sweeps.front().contains("case") && !sides_.at(side).backend();
     if (!is_named) asked.backend = backend_of(side).value_or(backend);
+    const std::string op = std::exchange(asked.op, sides_.at(side).op().value_or(asked.op));
     Report round = sides_.at(side).measure(asked.text(), settings_);
     if (const Result& result = round.results.front(); result.ok()) {
       measured_.emplace(side, id);
@@ -118,6 +122,7 @@ class Duel {
     // Under the baseline's name, so that `compare` matches the saved reports too.
     round.results.front().id = id;
     round.results.front().backend = backend;
+    round.results.front().op = op;
     recorders_[side].add(std::move(round.results.front()));
   }
 

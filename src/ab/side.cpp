@@ -14,7 +14,11 @@ namespace fs = std::filesystem;
 
 Side::Side(const std::string& flag, const std::string& path)
     : flag_(flag + " " + path), executable_(fs::absolute(path)) {
-  if (executable_.extension() == ".so") {
+  if (std::error_code too_long;
+      contains(path, '=') && contains(path, '[') && !fs::exists(executable_, too_long)) {
+    executable_ = executable_path();
+    loop_ = loop::Definition::parse(path);
+  } else if (executable_.extension() == ".so") {
     plugin_ = std::exchange(executable_, executable_path());
     Settings settings;
     settings.plugins = {*plugin_};
@@ -24,11 +28,18 @@ Side::Side(const std::string& flag, const std::string& path)
   }
   if (!fs::is_regular_file(executable_) || !on_path(executable_)) {
     throw UserError(
-        "{}: name a plugin (.so), a vbench executable, or a folder that holds bin/vbench", flag_);
+        "{}: name a plugin (.so), a vbench executable, a folder that holds bin/vbench, or a loop",
+        flag_);
   }
 }
 
-std::string Side::run(const Flags& flags, const Strings& extra) const {
+std::string Side::run(Flags flags, const Strings& extra) const {
+  if (loop_) {
+    flags["loop"] = {loop_->text()};
+    flags.erase("op");
+    flags["let"] = loop::Definition::parse(loop_->text(), loop::parse_lets(values_of(flags, "let")))
+                       .let_texts();
+  }
   Strings words{executable_, "run"};
   for (const Strings& more :
        {flag_words(flags), extra, plugin_ ? Strings{"--plugin", *plugin_} : Strings{}}) {

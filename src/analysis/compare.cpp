@@ -49,6 +49,16 @@ bool is_new_failure(const Result& result, const History& history) {
          (result.status > Status::skipped && std::ranges::none_of(history, shares_it));
 }
 
+// A user's loop takes the place of --op, and only it has the axis `math`.
+void put_in_loop(const Result& result, Strings& words) {
+  if (result.axis("math")) {
+    const auto op = std::ranges::find(words, "--op");
+    *op = "--loop";
+    *(op + 1) += ": " + *result.loop;
+  }
+  for (const auto& let : result.let_texts()) words.insert(words.end(), {"--let", let});
+}
+
 class Gate {
  public:
   Gate(std::span<const Report> bases, const Report& next, const GateOptions& options)
@@ -241,6 +251,9 @@ class Gate {
   [[nodiscard]] std::string repeat_command(const Judgement& judgement) const {
     Strings words = CaseId::parse(judgement.id).flags();
     words.insert(words.begin(), "vbench");
+    if (const auto failed = std::ranges::find(next_.results, judgement.id, &Result::id);
+        failed != next_.results.end())
+      put_in_loop(*failed, words);
     const std::size_t rounds = judgement.weighing ? judgement.weighing->new_rounds : 0;
     words.insert(words.end(), {"--rounds", std::to_string(std::max<std::size_t>(5, rounds))});
     for (const char* name :

@@ -179,11 +179,13 @@ Finished run_to_end(const Command& command, double timeout) {
   return {exit_code, std::move(output), trim(process.errors())};
 }
 
-bool on_path(const std::string& program) {
-  if (program.find('/') != std::string::npos) return access(program.c_str(), X_OK) == 0;
-  return std::ranges::any_of(
-      split(environment_text("PATH").value_or(""), ':'),
-      [&](const auto& folder) { return access((Path(folder) / program).c_str(), X_OK) == 0; });
+std::optional<Path> find_program(const std::string& program) {
+  const bool is_path = program.find('/') != std::string::npos;
+  for (const Path folder :
+       is_path ? Strings{""} : split(environment_text("PATH").value_or(""), ':')) {
+    if (access((folder / program).c_str(), X_OK) == 0) return folder / program;
+  }
+  return std::nullopt;
 }
 
 }  // namespace vbench

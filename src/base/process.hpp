@@ -61,6 +61,8 @@ struct Finished {
 };
 
 Finished run_to_end(const Command& command, double timeout);
-bool on_path(const std::string& program);
+// By its path, or on the PATH.
+std::optional<Path> find_program(const std::string& program);
+inline bool on_path(const std::string& program) { return find_program(program).has_value(); }
 
 }  // namespace vbench

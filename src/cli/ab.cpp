@@ -43,7 +43,7 @@ Exit ab(const Invocation& invocation) {
 CommandSpec ab_command() {
   std::vector<FlagInfo> flags{
       {"baseline", FlagKind::setting, "X", "",
-       "An install's folder, a vbench executable or a plugin"},
+       "An install's folder, a vbench executable, a plugin or a loop"},
       {"candidate", FlagKind::setting, "Y", "", "Likewise"},
       {"budget", FlagKind::setting, "S", "60", "Stop adding rounds after this long"},
       {"fail-fast", FlagKind::toggle, "", "", "Stop at the first failure"},
@@ -57,7 +57,8 @@ CommandSpec ab_command() {
   std::ranges::find(flags, std::string("max-time"), &FlagInfo::name)->fallback = "0.1";
   *std::ranges::find(flags, std::string("rounds"), &FlagInfo::name) = {
       "rounds", FlagKind::setting, "N", "3", "At least this many pairs of rounds"};
-  return {"ab", "Measure two installs or plugins in paired rounds, then gate", "", flags, ab};
+  return {"ab", "Measure two installs, plugins or loops in paired rounds, then gate", "", flags,
+          ab};
 }
 
 }  // namespace vbench

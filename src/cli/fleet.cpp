@@ -34,8 +34,7 @@ Strings sweep_words(const Collected& collected) {
   if (report.sweeps.size() == 1) return flag_words(without_local(report.sweeps.front()));
   if (collected.manifest && collected.manifest->each_node())
     return {"--config", collected.sweep_folder / "tasks/each-node.toml"};
-  Flags flags =
-      report.sweeps.empty() ? Flags{} : without_axes(without_local(report.sweeps.front()));
+  Flags flags = report.sweeps.empty() ? Flags{} : without_local(settings_for_cases(report.sweeps));
   for (const Result& result : report.results)
     append_new(flags["case"], id_without(result.id, {"device"}));
   return flag_words(flags);

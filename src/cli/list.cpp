@@ -24,6 +24,7 @@ Json describe_backend(Catalog& catalog, const std::string& name) {
           {"axes", backend.axes},
           {"own_axes", own_axes},
           {"ops", loaded ? backend.ops : Strings{}},
+          {"runs_loops", backend.runs_loops},
           {"types", loaded ? backend.types : Strings{}},
           {"warnings", probed.value("warnings", Json::array())}};
 }
@@ -35,6 +36,7 @@ Exit list(const Invocation& invocation) {
   if (invocation.has("json")) {
     print(dump({{"backends", backends},
                 {"ops", names_of(known_ops)},
+                {"loop_ops", names_of(loop::shipped_loops)},
                 {"types", names_of(known_types)},
                 {"presets", preset_names()}},
                2) +
@@ -60,10 +62,14 @@ Exit list(const Invocation& invocation) {
   for (const OpInfo& op : known_ops)
     ops.rows.push_back(
         {{std::string(op.name), std::string(op.formula), std::to_string(op.arrays_moved())}});
+  Table loops{{{"op"}, {"its loop"}}};
+  for (const auto& [name, body] : loop::shipped_loops)
+    loops.rows.push_back({{std::string(name), std::string(body)}});
   Document document = new_document();
   document.table(table);
   document.bullets(notes);
   document.table(ops);
+  document.table(loops);
   document.paragraph(
       fmt::format("Types: {}. Presets: {}.", join(names_of(known_types)), join(preset_names())));
   print(document.text());

@@ -45,7 +45,7 @@ int run_program(const Strings& words) {
     let_rank_0_speak_first();
     exit = {exit_usage, error.what()};
   }
-  if (exit.code != exit_ok) tell("vbench: " + exit.reason);
+  if (exit.code != exit_ok) tell_lines("vbench: " + exit.reason);
   return exit.code;
 }
 

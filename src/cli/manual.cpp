@@ -2,6 +2,7 @@
 #include "build_info.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "loop/source.hpp"
 
 namespace vbench {
 namespace embedded {
@@ -98,12 +99,12 @@ _vbench() {{
 complete -o default -F _vbench vbench
 )script",
                      cases, build::plugins_from_bin, build::data_from_bin,
-                     join(names_of(known_ops), " "), join(names_of(known_types), " "),
+                     join(loop::op_names(), " "), join(names_of(known_types), " "),
                      join(names, " "));
 }
 
 std::string schema_of(const Axis& axis) {
-  if (axis.kind == AxisKind::word)
+  if (axis.kind == AxisKind::word && axis.counted_words.empty())
     return fmt::format(R"("enum": ["{}", null])", join(axis.words, R"(", ")"));
   return fmt::format(R"("$ref": "#/$defs/{}")", axis.kind == AxisKind::count ? "count" : "text");
 }
@@ -120,11 +121,12 @@ std::string schema() {
 }
 
 Exit manual(const Invocation& invocation) {
-  const std::string format = invocation.choice("format", {"md", "man", "bash", "schema"});
-  const std::string text = format == "md"     ? markdown()
-                           : format == "man"  ? man_page()
-                           : format == "bash" ? completion()
-                                              : schema();
+  const std::string format = invocation.choice("format", {"md", "man", "bash", "schema", "loops"});
+  const std::string text = format == "md"      ? markdown()
+                           : format == "man"   ? man_page()
+                           : format == "bash"  ? completion()
+                           : format == "loops" ? loop::shipped_source()
+                                               : schema();
   if (invocation.has("output")) {
     OutputClaim(invocation.value("output"), IfExists::replace_unless_report, "choose another -o")
         .save(text);
@@ -140,7 +142,8 @@ CommandSpec manual_command() {
   return {"manual",
           "Print the command reference, the man page, the bash completion or the schema",
           "",
-          {{"format", FlagKind::setting, "F", "md", "md, man, bash or schema"},
+          {{"format", FlagKind::setting, "F", "md",
+            "md, man, bash, schema, or loops (the source of those that are ops)"},
            {"output", FlagKind::setting, "FILE", "", "Write it to this file"}},
           manual};
 }

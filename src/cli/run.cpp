@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "base/json.hpp"
 #include "base/signals.hpp"
+#include "cli/plan_view.hpp"
 #include "cli/sweep_flags.hpp"
 #include "cli/terminal.hpp"
 #include "plan/expansion.hpp"
@@ -18,24 +19,6 @@
 
 namespace vbench {
 namespace {
-
-void print_plan(const Plan& plan, bool as_json) {
-  std::string text = as_json ? "[" : "";
-  for (const CaseSpec& spec : plan) {
-    if (!as_json) {
-      text += spec.id + '\n';
-      continue;
-    }
-    const Json fields = encode(unmeasured_result(spec));
-    Json entry;
-    for (const char* name : {"id", "backend", "op", "type", "n"}) entry[name] = fields[name];
-    for (const Axis& axis : optional_axes()) entry[axis.field()] = fields[axis.field()];
-    if (fields.contains("set")) entry["set"] = fields["set"];
-    text += (&spec == plan.data() ? "\n" : ",\n") + dump(entry);
-  }
-  print(as_json ? text + "\n]\n" : text);
-  if (!as_json) tell(plural(plan.size(), "case"));
-}
 
 // Where the report goes, and what it starts from.
 class Destination {

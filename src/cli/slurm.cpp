@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/signals.hpp"
@@ -102,6 +103,26 @@ void check_unchanged(const SweepFolder& folder, const Manifest& earlier, const M
         "{} holds another sweep that has already started; leave out the sweep's flags to go on "
         "with it, or choose another --dir",
         folder.path().string());
+}
+
+// So that a thousand tasks do not each compile, and a node needs no compiler.
+Exit build_loops(const Plan& plan, Catalog& catalog) {
+  std::set<Strings> built;
+  for (const CaseSpec& spec : plan) {
+    const BackendInfo& backend = catalog.describe(spec.backend);
+    if (!spec.work.loop || spec.work.loop->is_shipped || backend.load_error ||
+        backend.lack_for(spec))
+      continue;
+    const Strings kind{spec.backend, spec.work.name(), std::string(info(spec.type).name),
+                       *spec.text("variant"), *spec.text("math")};
+    if (!built.insert(kind).second) continue;
+    if (built.size() == 1) tell("Building the loops.");
+    const auto failure = catalog.build_loop(spec);
+    if (failure && spec.backend_named)
+      return {exit_not_measured, fmt::format("{} cannot be built here: {}", spec.id, *failure)};
+    if (failure) tell(fmt::format("{} is left for the nodes to build: {}", spec.id, *failure));
+  }
+  return {};
 }
 
 std::string overview(const SweepFolder& folder, const Manifest& manifest) {
@@ -210,6 +231,7 @@ Exit slurm(const Invocation& invocation) {
   }
   print(overview(folder, manifest));
   if (!claim) return {};
+  if (Exit exit = build_loops(plan, catalog); exit.code != exit_ok) return exit;
   if (invocation.has("submit"))
     submit_unfinished(folder, manifest, [](const std::string& news) { print(news + '\n'); });
   claim.reset();

@@ -4,6 +4,7 @@
 #include "cli/terminal.hpp"
 #include "plan/expansion.hpp"
 #include "plan/sweep_file.hpp"
+#include "plan/works.hpp"
 
 namespace vbench {
 namespace {
@@ -13,7 +14,7 @@ Flags given_run_flags(const Invocation& invocation) {
   for (const auto& [name, values] : invocation.flags) {
     const FlagInfo* flag = find_flag(name);
     if (flag == nullptr) continue;
-    if (flag->sets_axes() && invocation.has("case"))
+    if (flag->sets_axes() && flag->kind != FlagKind::bodies && invocation.has("case"))
       throw UserError("--case already says all about its case; leave out --{}", name);
     given[name] = values;
   }
@@ -101,6 +102,11 @@ void add_plugins(const Invocation& invocation, std::vector<Flags>& sweeps, const
 Plan plan_with_plugins(const Invocation& invocation, std::vector<Flags>& sweeps, Catalog& catalog) {
   add_plugins(invocation, sweeps, catalog);
   Plan plan = make_plan(sweeps, catalog);
+  // A report or a task may remember values for loops that this run leaves out.
+  const bool is_whole_file =
+      names_sweep_file(invocation) && !invocation.has("op") && !invocation.has("loop");
+  if (!sweeps.front().contains("case"))
+    check_lets(is_whole_file ? values_of(sweeps.front(), "let") : invocation.values("let"), plan);
   if (may_all_skip(invocation, sweeps)) return plan;
   for (CaseSpec& spec : plan) spec.backend_named |= contains(catalog.plugin_names(), spec.backend);
   return plan;

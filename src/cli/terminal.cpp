@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <sstream>
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
@@ -38,6 +39,11 @@ void print_report(const Report& report) {
 }
 
 void tell(const std::string& text) { std::cerr << printable(text) + '\n'; }
+
+void tell_lines(const std::string& text) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) tell(line);
+}
 
 Document new_document(const std::string& format) {
   if (format == "md") return Document(Style::markdown);

@@ -16,6 +16,8 @@ void print(std::string_view text);
 void print_report(const Report& report);
 // One line on standard error.
 void tell(const std::string& text);
+// Keeps the line breaks, as before a caret.
+void tell_lines(const std::string& text);
 
 // For standard output: Markdown for the format "md", else text, in colour on a terminal.
 Document new_document(const std::string& format = "table");

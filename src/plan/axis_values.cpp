@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "plan/flags.hpp"
 #include "plan/quantity.hpp"
+#include "plan/settings.hpp"
 #include "system/binding.hpp"
 #include "system/limits.hpp"
 
@@ -67,15 +68,22 @@ Strings numeric_values(const Flags& flags, const Axis& axis, Type type) {
   return values;
 }
 
-template <class Enum, class Table>
-std::vector<Enum> chosen_from(const Flags& flags, const std::string& axis, const Table& table,
-                              const Strings& all) {
-  const Strings known = names_of(table);
-  std::vector<Enum> chosen;
-  for (const auto& name : chosen_names(flags, axis, known, all)) {
-    chosen.push_back(static_cast<Enum>(std::ranges::find(known, name) - known.begin()));
+Strings word_values(const Flags& flags, const Axis& axis) {
+  Strings known = axis.words;
+  Flags plain;
+  for (auto value : values_of(flags, axis.name)) {
+    const auto colon = value.find(':');
+    if (colon != std::string::npos && contains(axis.counted_words, value.substr(0, colon))) {
+      value = fmt::format("{}:{}", value.substr(0, colon),
+                          parse_count(axis.name, value.substr(colon + 1), 1, axis.most));
+      append_new(known, value);
+    } else if (!axis.counted_words.empty() && !contains(known, value) && value != "all") {
+      throw UserError("--{}: '{}' is unknown; choose from {}, {}:K or all", axis.name, value,
+                      join(axis.words), join(axis.counted_words, ":K, "));
+    }
+    plain[axis.name].push_back(value);
   }
-  return chosen;
+  return chosen_names(plain, axis.name, known, axis.words);
 }
 
 }  // namespace
@@ -98,15 +106,14 @@ Strings chosen_names(const Flags& flags, const std::string& axis, const Strings&
 }
 
 Strings axis_values(const Flags& flags, const Axis& axis, Type type) {
-  return axis.kind == AxisKind::word ? chosen_names(flags, axis.name, axis.words)
-                                     : numeric_values(flags, axis, type);
+  return axis.kind == AxisKind::word ? word_values(flags, axis) : numeric_values(flags, axis, type);
 }
 
-std::vector<Op> chosen_ops(const Flags& flags) {
-  return chosen_from<Op>(flags, "op", known_ops, names_of(all_ops));
-}
 std::vector<Type> chosen_types(const Flags& flags) {
-  return chosen_from<Type>(flags, "type", known_types, names_of(all_types));
+  std::vector<Type> chosen;
+  for (const auto& name : chosen_names(flags, "type", names_of(known_types), names_of(all_types)))
+    chosen.push_back(std::ranges::find(known_types, name, &TypeInfo::name)->type);
+  return chosen;
 }
 
 }  // namespace vbench

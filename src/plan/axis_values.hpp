@@ -15,7 +15,6 @@ Strings axis_values(const Flags& flags, const Axis& axis, Type type = Type::f64)
 Strings chosen_names(const Flags& flags, const std::string& axis, const Strings& known,
                      const std::optional<Strings>& all = {});
 
-std::vector<Op> chosen_ops(const Flags& flags);
 std::vector<Type> chosen_types(const Flags& flags);
 
 }  // namespace vbench

@@ -17,7 +17,10 @@ struct BackendInfo : Description {
   [[nodiscard]] bool distributed() const { return reads("ranks"); }
   // Why the plugin must not be asked about this case at all.
   [[nodiscard]] std::optional<std::string> lack_for(const CaseSpec& spec) const {
-    if (!contains(ops, info(spec.op).name)) return "the backend has only the ops " + join(ops);
+    if (spec.work.loop ? !runs_loops : !contains(ops, spec.work.name()))
+      return "the backend has only the ops " + join(ops);
+    if (const auto mistake = spec.work.loop ? spec.work.loop->unsuited_to(spec.type) : std::nullopt)
+      return mistake->message;
     if (!contains(types, info(spec.type).name))
       return "the backend has only the types " + join(types);
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include <vbench/errors.hpp>
 
 #include "base/json.hpp"
+#include "loop/work.hpp"
 #include "plan/quantity.hpp"
 #include "system/topology.hpp"
 
@@ -33,7 +34,7 @@ Case resolve(const CaseSpec& spec, unsigned ranks, unsigned nodes) {
   const auto small = [&](const char* axis, unsigned fallback) {
     return static_cast<unsigned>(spec.count(axis).value_or(fallback));
   };
-  Case c{spec.op, spec.type};
+  Case c{spec.work.op, spec.type};
   const bool weak = spec.text("scaling") == "weak";
   const auto asked = spec.count("n");
   c.n = asked ? *asked : automatic_size(spec.type) * (weak ? 1 : nodes);
@@ -55,12 +56,30 @@ Case resolve(const CaseSpec& spec, unsigned ranks, unsigned nodes) {
   return c;
 }
 
+void attach_loop(const CaseSpec& spec, Case& c) {
+  if (!spec.work.loop) return;
+  const loop::Tree& tree = spec.work.loop->tree;
+  if (tree.is_indirect() && c.n - 1 > std::numeric_limits<LoopIndex>::max())
+    throw Refused("index arrays hold 32 bits, so n is limited to 2^32; choose a smaller --n");
+  for (const loop::Element& element : tree.elements()) {
+    if (c.n > max_quantity / static_cast<std::uint64_t>(element.stride))
+      throw Refused("n times the stride is past the limit of 2^50 elements; choose a smaller --n");
+  }
+  c.loop = loop::loop_of(*spec.work.loop, c.type, c.n);
+}
+
 Result unmeasured_result(const CaseSpec& spec) {
   Result result;
   result.id = spec.id;
   result.method = 1;
   result.backend = spec.backend;
-  result.op = info(spec.op).name;
+  result.op = spec.work.name();
+  if (spec.work.loop) {
+    Labels lets;
+    for (const auto& [name, range] : spec.work.loop->lets) lets[name] = range.text();
+    result.loop = Interned(spec.work.loop->tree.body);
+    result.lets = Interned(lets);
+  }
   result.type = info(spec.type).name;
   result.n = resolve(spec).n;
   for (const auto& [name, value] : spec.axes) {

@@ -1,16 +1,28 @@
 // One case as it was asked for.
 #pragma once
 
+#include <memory>
 #include <vbench/case.hpp>
 
+#include "loop/definition.hpp"
 #include "report/model.hpp"
 
 namespace vbench {
 
+// What a case computes: a built-in op, or a loop.
+struct Work {
+  Op op = Op::add;
+  std::shared_ptr<const loop::Definition> loop = {};
+
+  [[nodiscard]] std::string name() const {
+    return loop ? loop->tree.name : std::string(info(op).name);
+  }
+};
+
 struct CaseSpec {
   std::string id;
   std::string backend;
-  Op op = Op::add;
+  Work work;
   Type type = Type::f64;
   // n and every other axis that this case reads, in canonical spelling.
   std::map<std::string, std::string> axes;
@@ -29,6 +41,9 @@ using Plan = std::vector<CaseSpec>;
 // For `ranks` processes on `nodes` nodes like this one. Leaves out where the threads run.
 // Throws Refused.
 Case resolve(const CaseSpec& spec, unsigned ranks = 1, unsigned nodes = 1);
+
+// Once `c.n` is final. Throws Refused.
+void attach_loop(const CaseSpec& spec, Case& c);
 
 // The fields that are known before anything runs.
 Result unmeasured_result(const CaseSpec& spec);

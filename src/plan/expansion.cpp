@@ -8,6 +8,7 @@
 #include "plan/flags.hpp"
 #include "plan/quantity.hpp"
 #include "plan/settings.hpp"
+#include "plan/works.hpp"
 #include "report/case_id.hpp"
 
 namespace vbench {
@@ -35,10 +36,10 @@ std::shared_ptr<const Strings> shared(Strings values) {
   return std::make_shared<const Strings>(std::move(values));
 }
 
-Flags flags_of_case(const std::string& id, const Flags& settings) {
+Flags flags_of_case(const std::string& id, const Flags& settings, Works& works) {
   const CaseId parsed = CaseId::parse(lower(id));
-  Flags flags = layered(
-      settings, {{"backend", {parsed.backend}}, {"op", {parsed.op}}, {"type", {parsed.type}}});
+  Flags flags = layered(settings, {{"backend", {parsed.backend}}, {"type", {parsed.type}}});
+  works.narrow_to(parsed.op, flags);
   for (const auto& [axis, value] : parsed.axes) {
     if (find_axis(axis) != nullptr) {
       flags[axis] = {value};
@@ -49,13 +50,14 @@ Flags flags_of_case(const std::string& id, const Flags& settings) {
   return flags;
 }
 
-std::vector<Flags> with_cases_as_sweeps(const std::vector<Flags>& sweeps) {
+std::vector<Flags> with_cases_as_sweeps(const std::vector<Flags>& sweeps, Works& works) {
   std::vector<Flags> plain;
+  const Flags common = settings_for_cases(sweeps);
   for (const Flags& sweep : sweeps) {
     const Strings ids = values_of(sweep, "case");
     if (ids.empty()) plain.push_back(sweep);
-    const Flags settings = without_axes(sweep);
-    for (const auto& id : ids) plain.push_back(flags_of_case(id, settings));
+    const Flags settings = ids.empty() ? Flags{} : layered(common, without_axes(sweep));
+    for (const auto& id : ids) plain.push_back(flags_of_case(id, settings, works));
   }
   return plain;
 }
@@ -67,10 +69,18 @@ Strings backends_of(const Flags& sweep, const Backends& backends) {
   return chosen;
 }
 
-Strings variants_for(const BackendInfo& backend, Op op) {
+bool has_axis_by_itself(const Work& work, AxisScope scope) {
+  if (!work.loop) return scope == AxisScope::chains && info(work.op).chained;
+  return (scope == AxisScope::indirect_loops && work.loop->tree.is_indirect()) ||
+         (scope == AxisScope::users_loops && !work.loop->is_shipped);
+}
+
+// A loop that sums gets the variants of the op `sum`.
+Strings variants_for(const BackendInfo& backend, const Work& work) {
+  const std::string op = work.loop && work.loop->tree.has_sum() ? "sum" : work.name();
   Strings names;
   for (const Variant& variant : backend.variants) {
-    if (variant.ops.empty() || contains(variant.ops, info(op).name)) names.push_back(variant.name);
+    if (variant.ops.empty() || contains(variant.ops, op)) names.push_back(variant.name);
   }
   return names;
 }
@@ -87,11 +97,11 @@ Strings known_or_default(const Strings& asked, const Strings& known) {
 
 class Sweep {
  public:
-  Sweep(const Flags& flags, Backends& backends)
+  Sweep(const Flags& flags, Backends& backends, Works& works)
       : flags_(flags),
         backends_(backends),
-        ops_(chosen_ops(flags)),
         types_(chosen_types(flags)),
+        works_(works.chosen_in(flags, types_)),
         own_values_(own_axis_values(flags)),
         rounds_(rounds_of(flags)) {
     for (const Axis* axis : axes_in_nesting_order()) {
@@ -112,11 +122,11 @@ class Sweep {
 
   void add_products(std::vector<Product>& products) {
     for (const BackendInfo* backend : chosen_) {
-      for (const Op op : ops_) {
+      for (const Work& work : works_) {
         for (const Type type : types_) {
           for (const auto& variant :
-               known_or_default(values_of(flags_, "variant"), variants_for(*backend, op))) {
-            products.push_back(product(*backend, op, type, variant));
+               known_or_default(values_of(flags_, "variant"), variants_for(*backend, work))) {
+            products.push_back(product(*backend, work, type, variant));
           }
         }
       }
@@ -128,8 +138,8 @@ class Sweep {
     Strings variants;
     Strings transfers;
     for (const BackendInfo* backend : chosen_) {
-      for (const Op op : ops_) {
-        for (const auto& name : variants_for(*backend, op)) append_new(variants, name);
+      for (const Work& work : works_) {
+        for (const auto& name : variants_for(*backend, work)) append_new(variants, name);
       }
       for (const auto& name : backend->transfers) append_new(transfers, name);
     }
@@ -185,7 +195,7 @@ class Sweep {
 
   // Nothing where these cases lack the axis.
   std::optional<Dimension> dimension_of(const Axis& axis, const BackendInfo& backend,
-                                        const Variant& variant, Op op, Type type) {
+                                        const Variant& variant, const Work& work, Type type) {
     const std::string name = axis.name;
     if (&axis == &size_axis()) return Dimension{name, sizes_.at(type), ""};
     if (name == "variant") return Dimension{name, shared({variant.name}), axis.fallback};
@@ -194,20 +204,21 @@ class Sweep {
       return Dimension{name, shared(known_or_default(values_of(flags_, name), backend.transfers)),
                        backend.transfers.front()};
     }
-    const bool applies = axis.of_ops_that_are != nullptr
-                             ? info(op).*axis.of_ops_that_are
+    const bool applies = axis.scope != AxisScope::declared
+                             ? has_axis_by_itself(work, axis.scope)
                              : backend.reads(name) || contains(variant.axes, name);
     if (!applies) return std::nullopt;
     return Dimension{name, values_for(backend, name), axis.fallback};
   }
 
-  Product product(const BackendInfo& backend, Op op, Type type, const std::string& variant_name) {
+  Product product(const BackendInfo& backend, const Work& work, Type type,
+                  const std::string& variant_name) {
     const bool required = named(backend) && !is_on(flags_, "skip-unavailable");
-    Product result{{"", backend.name, op, type, {}, required, !required || uses_all(), rounds_},
+    Product result{{"", backend.name, work, type, {}, required, !required || uses_all(), rounds_},
                    {}};
     const Variant& variant = *std::ranges::find(backend.variants, variant_name, &Variant::name);
     for (const Axis* axis : axes_in_nesting_order()) {
-      if (auto dimension = dimension_of(*axis, backend, variant, op, type))
+      if (auto dimension = dimension_of(*axis, backend, variant, work, type))
         result.dimensions.push_back(std::move(*dimension));
     }
     for (const OwnAxis& axis : backend.own_axes) {
@@ -223,8 +234,8 @@ class Sweep {
 
   const Flags& flags_;
   Backends& backends_;
-  std::vector<Op> ops_;
   std::vector<Type> types_;
+  std::vector<Work> works_;
   Flags own_values_;
   std::uint64_t rounds_;
   std::map<std::string, std::shared_ptr<const Strings>> values_;
@@ -234,7 +245,7 @@ class Sweep {
 
 CaseSpec case_at(const Product& product, std::size_t index) {
   CaseSpec spec = product.common;
-  CaseId id{spec.backend, std::string(info(spec.op).name), std::string(info(spec.type).name), {}};
+  CaseId id{spec.backend, spec.work.name(), std::string(info(spec.type).name), {}};
   for (auto dimension = product.dimensions.rbegin(); dimension != product.dimensions.rend();
        ++dimension) {
     const std::string& value = (*dimension->values)[index % dimension->values->size()];
@@ -250,7 +261,8 @@ CaseSpec case_at(const Product& product, std::size_t index) {
 
 Strings chosen_backends(const std::vector<Flags>& sweeps, const Backends& backends) {
   Strings names;
-  for (const Flags& sweep : with_cases_as_sweeps(sweeps)) {
+  Works works;
+  for (const Flags& sweep : with_cases_as_sweeps(sweeps, works)) {
     for (const auto& name : backends_of(sweep, backends)) append_new(names, name);
   }
   return names;
@@ -259,9 +271,10 @@ Strings chosen_backends(const std::vector<Flags>& sweeps, const Backends& backen
 Plan make_plan(const std::vector<Flags>& sweeps, Backends& backends) {
   std::vector<Product> products;
   double cases = 0;
-  for (const Flags& flags : with_cases_as_sweeps(sweeps)) {
+  Works works;
+  for (const Flags& flags : with_cases_as_sweeps(sweeps, works)) {
     std::size_t counted = products.size();
-    Sweep(flags, backends).add_products(products);
+    Sweep(flags, backends, works).add_products(products);
     for (; counted < products.size(); ++counted) cases += products[counted].size();
     if (cases > max_cases) {
       throw UserError(

@@ -3,6 +3,7 @@
 #include <vbench/description.hpp>
 
 #include "base/errors.hpp"
+#include "loop/definition.hpp"
 
 namespace vbench {
 
@@ -10,12 +11,14 @@ namespace {
 
 std::vector<FlagInfo> axis_flags() {
   using enum FlagKind;
-  static const std::string ops = join(names_of(known_ops)) + " or all";
+  static const std::string ops = join(loop::op_names()) + ", or all for the first eight";
   static const std::string types = join(names_of(known_types)) + " or all";
   std::vector<FlagInfo> flags{
       {"backend", axis, "NAMES", "all", "Backends; `vbench list` names them"},
       {"exclude", axis, "NAMES", "", "Backends to leave out"},
       {"op", axis, "NAMES", "add", ops.c_str()},
+      {"loop", bodies, "BODY", "",
+       "Your own loop, as C statements over i, with NAME: before them or not"},
       {"type", axis, "NAMES", "f64", types.c_str()}};
   const auto add = [&](const Axis& each) {
     flags.push_back({each.name, axis, each.value_name, each.fallback, each.help});
@@ -31,6 +34,8 @@ std::vector<FlagInfo> other_flags() {
   using enum FlagKind;
   return {
       {"case", repeated, "ID", "", "Measure the case with this id, in place of the axes"},
+      {"let", repeated, "NAME=VALUE", "",
+       "A loop's scalar (1.5), or an array's values as LOW..HIGH (0.5..2)"},
       {"target-ci", setting, "PCT", "1", "Stop when the median's 95% interval is this close"},
       {"max-time", setting, "S", "1", "Sampling time for a case in a round"},
       {"samples", setting, "N", "", "Exactly this many a round, in place of those two"},
@@ -112,8 +117,10 @@ Flags own_axis_values(const Flags& flags) {
 }
 
 Flags layered(Flags bottom, const Flags& top) {
+  if (top.contains("op")) bottom.erase("loop");
+  if (top.contains("loop")) bottom.erase("op");
   for (const auto& [name, values] : top) {
-    if (name == "tag" || name == "plugin") {
+    if (name == "tag" || name == "plugin" || name == "let") {
       Strings& all = bottom[name];
       std::erase_if(all,
                     [&given = values](const std::string& value) { return contains(given, value); });
@@ -152,6 +159,14 @@ Flags without_axes(Flags flags) {
   }
   flags.erase("case");
   return flags;
+}
+
+Flags settings_for_cases(const std::vector<Flags>& sweeps) {
+  Flags settings = without_axes(sweeps.front());
+  for (const Flags& sweep : sweeps) {
+    for (const auto& body : values_of(sweep, "loop")) append_new(settings["loop"], body);
+  }
+  return settings;
 }
 
 Flags without_local(Flags flags) {

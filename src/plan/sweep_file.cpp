@@ -31,7 +31,8 @@ Strings values_in(const toml::node& value, const FlagInfo& flag) {
     throw error_at(value.source(), fmt::format("'{}' takes true or false", flag.name));
   }
   Strings values;
-  if (const auto* tags = value.as_table(); tags != nullptr && flag.name == std::string("tag")) {
+  if (const auto* tags = value.as_table();
+      tags != nullptr && contains(Strings{"tag", "let"}, flag.name)) {
     for (const auto& [key, text] : *tags)
       values.push_back(fmt::format("{}={}", key.str(), text_of(text, flag.name)));
   } else if (const auto* axes = value.as_table();

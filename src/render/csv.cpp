@@ -96,6 +96,8 @@ CsvColumns csv_columns(const Report& report) {
                        }});
   }
   const auto any = [&](auto test) { return std::ranges::any_of(report.results, test); };
+  if (any([](const Result& r) { return !r.loop->empty(); }))
+    columns.push_back({"loop", [](const Result& r) { return text_or_null(*r.loop); }});
   if (any([](const Result& r) { return r.method.has_value(); }))
     columns.push_back({"method", [](const Result& r) { return r.method_number(); }});
   for (const Axis& axis : optional_axes()) {

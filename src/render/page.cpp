@@ -8,6 +8,7 @@
 #include "base/json.hpp"
 #include "render/analysis_view.hpp"
 #include "render/comparison_view.hpp"
+#include "render/remarks.hpp"
 #include "report/case_id.hpp"
 #include "report/twins.hpp"
 
@@ -110,6 +111,7 @@ Json data_of(const Report& report, const std::optional<Comparison>& comparison) 
   Json data{{"complete", report.complete},
             {"command", shell_command(report.command)},
             {"tags", report.tags},
+            {"loops", describe_loops(report)},
             {"started", or_null(report.started)},
             {"results", page_rows(report)},
             {"axes", axes_of(report)},

@@ -52,6 +52,17 @@ Strings describe_failures(const Report& report, bool with_skips) {
   return remarks.sentences();
 }
 
+Strings describe_loops(const Report& report) {
+  Strings loops;
+  for (const Result& result : report.results) {
+    if (result.loop->empty()) continue;
+    const std::string lets = join(result.let_texts());
+    append_new(loops, fmt::format("{}: {}{}{}", result.op, *result.loop,
+                                  lets.empty() ? "" : ", with ", lets));
+  }
+  return loops;
+}
+
 Strings describe_warnings(const Report& report) {
   Remarks remarks;
   for (const Result& result : report.results) {

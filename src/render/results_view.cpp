@@ -186,7 +186,11 @@ void show_peek(const Result& result, Document& document) {
     const auto cell = [&](const char* key) {
       return replace_all(dump(value.value(key, Json())), "null", "not finite");
     };
-    table.rows.push_back({{cell("index"), cell("actual"), cell("expected")}});
+    const std::string place =
+        value.contains("name")
+            ? fmt::format("{}[{}]", replace_all(cell("name"), "\"", ""), cell("index"))
+            : cell("index");
+    table.rows.push_back({{place, cell("actual"), cell("expected")}});
   }
   document.heading("First values of " + result.id);
   document.table(table);
@@ -250,6 +254,7 @@ void show_results(const Report& report, Document& document) {
   Strings tags;
   for (const auto& [key, value] : report.tags) tags.push_back(fmt::format("{}={}", key, value));
   if (!tags.empty()) document.paragraph("Tags: " + join(tags));
+  for (const auto& loop : describe_loops(report)) document.paragraph(loop);
   for (const Result* row : rows) show_peek(*row, document);
   Strings notes = describe_failures(report, true);
   std::ranges::move(describe_warnings(report), std::back_inserter(notes));

@@ -1,5 +1,7 @@
 #include "report/axes.hpp"
 
+#include <vbench/ops.hpp>
+
 namespace vbench {
 namespace {
 
@@ -99,7 +101,7 @@ std::span<const Axis> optional_axes() {
        .help = "Multiply-adds an element, for poly",
        .kind = count,
        .most = max_intensity,
-       .of_ops_that_are = &OpInfo::chained,
+       .scope = AxisScope::chains,
        .changes_problem = true,
        .in_every_result = true,
        .column = if_cases_differ,
@@ -137,6 +139,24 @@ std::span<const Axis> optional_axes() {
        .phrase = [](const std::string& value) -> std::string {
          return value == "none" ? "unsynchronised" : "";
        }},
+      {.name = "pattern",
+       .value_name = "KINDS",
+       .fallback = "random",
+       .help = "What index arrays hold: random, sequential, stride:K or window:K",
+       .kind = word,
+       .words = {"random", "sequential"},
+       .counted_words = {"stride", "window"},
+       .scope = AxisScope::indirect_loops,
+       .changes_problem = true,
+       .column = if_cases_differ,
+       .phrase = as_it_is},
+      {.name = "math",
+       .value_name = "KINDS",
+       .fallback = "strict",
+       .help = "For --loop: strict, or fast (the compiler's relaxed math)",
+       .kind = word,
+       .words = {"strict", "fast"},
+       .scope = AxisScope::users_loops},
   };
   return axes;
 }

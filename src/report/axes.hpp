@@ -4,7 +4,6 @@
 
 #include <map>
 #include <span>
-#include <vbench/ops.hpp>
 
 #include "base/text.hpp"
 
@@ -18,6 +17,14 @@ enum class AxisKind {
   shape,    // the same, or two numbers as 16x16
   word,     // one of its words
   offered,  // a name that the backend offers
+};
+
+// Which cases have it.
+enum class AxisScope {
+  declared,  // by their backend or variant
+  chains,
+  indirect_loops,
+  users_loops,
 };
 
 // When the table of results has a column for it.
@@ -35,10 +42,10 @@ struct Axis {
   const char* help;
   AxisKind kind;
   Strings words = {};
+  Strings counted_words = {};  // which take a count, as in stride:4
   std::uint64_t least = 1;
   std::uint64_t most = 1ULL << 50U;
-  // Null: a case has the axis if its backend or variant declares it.
-  bool OpInfo::*of_ops_that_are = nullptr;
+  AxisScope scope = AxisScope::declared;
   bool changes_problem = false;  // or only the way to solve it
   bool needs_own_worker = false;
   bool in_every_result = false;  // since the first release, so readers may count on the field

@@ -69,6 +69,9 @@ Interned<Labels> conditions_of(const Result& result, const Json& system) {
   const Json& environment = note_in(system, "environment");
   Labels conditions{
       {"plugin", plugin_of(note_in(note_in(system, "backends"), result.backend))},
+      {"loop", note_text(details, "loop_hash")},
+      {"let", join(result.let_texts(), " ")},
+      {"loop_compiler", note_text(note_in(other, "build"), "compiler")},
       {"instruction_set", note_text(details, "instruction_set")},
       {"walk", details.contains("streams") ? note_text(environment, "VBENCH_WALK") : ""},
       {"allowed_cpus", note_text(system, "allowed_cpus")},
@@ -98,7 +101,8 @@ Labels traits_of(const Result& result) {
 
 Labels technique_of(const Result& result) {
   Labels technique = *result.conditions;
-  for (const char* name : {"plugin", "allowed_cpus", "rank_cpus", "gpu"}) technique.erase(name);
+  for (const char* name : {"plugin", "loop", "loop_compiler", "allowed_cpus", "rank_cpus", "gpu"})
+    technique.erase(name);
   return technique;
 }
 

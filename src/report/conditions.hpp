@@ -15,7 +15,7 @@ bool measured_alike(const Result& left, const Result& right);
 // All that measured_alike() looks at, by name.
 Labels traits_of(const Result& result);
 
-// The conditions without the plugin's build and the numbers of CPUs and GPUs, which change from run
+// The conditions without the code's build and the numbers of CPUs and GPUs, which change from run
 // to run of a history.
 Labels technique_of(const Result& result);
 

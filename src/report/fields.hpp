@@ -38,6 +38,8 @@ void result_fields(R& r, Visit&& visit) {
 template <class R, class Visit>
 void optional_result_fields(R& r, Visit&& visit) {
   visit("set", r.own_axes);
+  visit("loop", r.loop);
+  visit("let", r.lets);
   visit("method", r.method);
   visit("yardstick", r.yardstick);
   visit("tags", r.tags);

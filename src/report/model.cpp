@@ -59,6 +59,12 @@ Result::Text Result::flaw() const {
   return std::nullopt;
 }
 
+Strings Result::let_texts() const {
+  Strings texts;
+  for (const auto& [name, value] : *lets) texts.push_back(name + "=" + value);
+  return texts;
+}
+
 void Result::summarize() {
   for (Series& measured : series) measured.summarize();
   const auto compute = time(Phase::compute);

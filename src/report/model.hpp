@@ -60,7 +60,9 @@ struct Result {
   bool stands_in = false;  // for all such cases of a backend that could not be asked for its axes
   bool conditions_implied = false;  // by the other fields, since older reports lack them
   Interned<Labels> conditions;
-  Interned<Labels> tags;  // beyond those of the whole report
+  Interned<Labels> tags;       // beyond those of the whole report
+  Interned<std::string> loop;  // the body, if the op is one
+  Interned<Labels> lets;
   Count batch, flops;
   Amounts<std::uint64_t> bytes;
   std::vector<Series> series;
@@ -88,6 +90,8 @@ struct Result {
   }
   // Why nothing can be judged by a result that calls itself ok.
   [[nodiscard]] Text flaw() const;
+  // As --let takes them.
+  [[nodiscard]] Strings let_texts() const;
   [[nodiscard]] std::uint64_t method_number() const { return method.value_or(1); }
   [[nodiscard]] bool on_gpu() const { return ran_on == "gpu"; }
 

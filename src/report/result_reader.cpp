@@ -58,10 +58,11 @@ void read(Element json, std::map<std::string, std::string, Order>& texts) {
   }
 }
 
-void read(Element json, Interned<Labels>& interned) {
-  Labels labels;
-  read(json, labels);
-  interned = Interned(labels);
+template <class Value>
+void read(Element json, Interned<Value>& interned) {
+  Value value;
+  read(json, value);
+  interned = Interned(value);
 }
 
 // Null leaves the value as it is.

@@ -73,6 +73,7 @@ class JsonText {
     write_pairs(amounts);
   }
   void write(const AxisValues& values) { write_pairs(values); }
+  void write(const Interned<std::string>& words) { write(*words); }
   void write(const Interned<Labels>& labels) { write_pairs(*labels); }
 
   template <class Pairs>

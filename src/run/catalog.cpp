@@ -62,6 +62,7 @@ Description description_from(const Json& notes) {
     d.variants.push_back(
         {checked_name(variant.value("name", "")), list(variant, "axes"), list(variant, "ops")});
   }
+  d.runs_loops = notes.value("runs_loops", 0) != 0;
   if (d.variants.empty()) d.variants.push_back({"tuned"});
   d.variants.front().ops.clear();  // the default serves every op
   for (const auto& transfer : d.transfers) checked_name(transfer);
@@ -180,6 +181,17 @@ std::optional<unsigned> Catalog::device_count(const std::string& name) {
   auto& devices = entries_.at(name).devices;
   if (!devices && !elsewhere_) devices = probe(name).value("devices", Json::array()).size();
   return devices;
+}
+
+std::optional<std::string> Catalog::build_loop(const CaseSpec& spec) {
+  constexpr double most_seconds_to_build = 1200;
+  try {
+    start_describer(describe(spec.backend).path)
+        ->ask({{"case", spec}, {"build", true}}, most_seconds_to_build);
+    return std::nullopt;
+  } catch (const WorkerLost& error) {
+    return error.what();
+  }
 }
 
 Footprint Catalog::footprint(const CaseSpec& spec, unsigned ranks) {

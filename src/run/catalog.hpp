@@ -44,6 +44,8 @@ class Catalog final : public Backends {
   nlohmann::json probe(const std::string& name);
   // How the backend was built, to go with the notes of its start.
   nlohmann::json build_notes(const std::string& name);
+  // Into the cache, without touching hardware. Gives the reason if that failed.
+  std::optional<std::string> build_loop(const CaseSpec& spec);
   // Host bytes, without touching hardware.
   Footprint footprint(const CaseSpec& spec, unsigned ranks);
 

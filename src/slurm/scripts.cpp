@@ -123,7 +123,7 @@ std::string array_option(const std::vector<std::size_t>& indices, const Manifest
 void write_scripts(const SweepFolder& folder, const Manifest& manifest) {
   if (contains(folder.path().string(), '\\'))
     throw UserError("--dir: Slurm cannot write logs to a path with a backslash; choose another");
-  Flags settings = without_axes(manifest.sweeps.front());
+  Flags settings = settings_for_cases(manifest.sweeps);
   settings["skip-unavailable"] = {"true"};  // `--wait` judges the skips, knowing what was named
   for (const SlurmJob& job : manifest.jobs) {
     replace_file(folder.script_path(job), script_of(folder, manifest, job));

@@ -69,8 +69,8 @@ std::optional<std::uint32_t> current_cpu() {
 }
 
 const vbench_services& binding_services() {
-  static constexpr vbench_services services{sizeof services, bind_thread, thread_cpus, prefer_node,
-                                            node_of};
+  static constexpr vbench_services services{sizeof services, bind_thread, thread_cpus,
+                                            prefer_node,     node_of,     nullptr};
   return services;
 }
 

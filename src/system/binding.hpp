@@ -14,7 +14,7 @@ Cpus current_affinity();
 void set_affinity(const Cpus& cpus);
 std::optional<std::uint32_t> current_cpu();
 
-// The same, for plugins.
+// The same, for plugins. These cannot build a loop.
 const vbench_services& binding_services();
 
 }  // namespace vbench

@@ -5,13 +5,9 @@
 #include <cmath>
 #include <vbench/ops.hpp>
 
-namespace vbench {
+#include "base/scramble.hpp"
 
-constexpr std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 32U)) * 0x9e3779b97f4a7c15ULL;
-  bits = (bits ^ (bits >> 29U)) * 0xd1342543de82ef95ULL;
-  return bits ^ (bits >> 32U);
-}
+namespace vbench {
 
 // Never zero, with a mean of zero: a plain f32 sum of many positive values stops growing.
 template <class T>

@@ -48,13 +48,21 @@ Reading first_start_to_last_end(const std::vector<RankTimes>& ranks, Call RankTi
   return {claimed, claimed + least_unclaimed};
 }
 
+Array last_output_of(const Case& c) {
+  Array output = c.totals_array();
+  for (const ArrayShape& shape : c.arrays()) {
+    if (shape.is_written()) output = shape.array;
+  }
+  return output;
+}
+
 }  // namespace
 
 Job::Job(Plugin& plugin, Team& team, const Case& c, const Execution& execution,
          Yardstick* yardstick)
     : plugin_(plugin),
       team_(team),
-      output_(info(c.op).output),
+      output_(last_output_of(c)),
       cold_(c.cold_cache),
       transfers_(execution.phases != VBENCH_NO_TRANSFER),
       yardstick_(yardstick) {}

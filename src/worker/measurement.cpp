@@ -5,8 +5,10 @@
 #include "system/limits.hpp"
 #include "system/snapshot.hpp"
 #include "worker/crowding.hpp"
+#include "worker/loop_verifier.hpp"
 #include "worker/placement.hpp"
 #include "worker/sampler.hpp"
+#include "worker/services.hpp"
 
 namespace vbench {
 namespace {
@@ -175,14 +177,24 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
   // In this order, the check of memory allows for the yardstick.
   const std::uint64_t reusable = reusable_memory();
   const auto yardstick = Yardstick::make(spec, placement);
-  if (!prepare_together(plugin, team, c, reusable, result)) return result;
+  const bool is_prepared = prepare_together(plugin, team, c, reusable, result);
+  const auto build = take_build_record();
+  if (!is_prepared) return result;
 
-  const auto verifier = Verifier::make(plugin, team, c, sampling.seed);
+  const auto verifier = spec.work.loop
+                            ? make_loop_verifier(plugin, team, *spec.work.loop, c, sampling.seed)
+                            : Verifier::make(plugin, team, c, sampling.seed);
   Json other = Json::parse(result.other);
+  if (build)
+    other["build"] = {
+        {"compiler", build->compiler}, {"flags", build->flags}, {"cached", build->was_cached}};
   try {
     const Sampled sampled = take_samples(plugin, team, *verifier, c, sampling, yardstick.get());
     const Execution execution = plugin.observe();
     Json details = plugin.take_notes();
+    if (spec.work.loop) details["loop_hash"] = spec.work.loop->tree.hash();
+    if (build) details["setup_seconds"]["build"] = build->seconds;
+    result.warnings = verifier->doubts();
     if (const auto crowding = describe_crowding(spec, placement, details, team); !crowding.empty())
       result.warnings.push_back(crowding);
     result.verified = true;
@@ -198,6 +210,8 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
     other["details"] = std::move(details);
   } catch (const WrongResult& error) {
     result.fail(Status::wrong, error.what());
+  } catch (const Unverifiable& error) {
+    result.fail(Status::refused, error.what());
   }
   if (sampling.peek > 0) result.peek = dump(verifier->peek(sampling.peek));
   result.other = dump(other);

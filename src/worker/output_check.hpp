@@ -39,6 +39,14 @@ class OutputCheck {
 
   [[nodiscard]] bool rehearses_exactly() const { return verifier_.rehearses_exactly(); }
 
+  // A sample takes one step before its batch.
+  [[nodiscard]] std::uint64_t largest_batch() const {
+    return std::max<std::uint64_t>(2, verifier_.steady_steps()) - 1;
+  }
+  [[nodiscard]] bool would_drift_in(std::uint64_t batch) const {
+    return steps() + batch >= verifier_.steady_steps();
+  }
+
  private:
   [[nodiscard]] std::uint64_t steps() const { return job_.steps() - spoiled_at_; }
 

@@ -42,6 +42,7 @@ Placement place(const CaseSpec& spec, Team& team) {
   Placement placement{resolve(spec, team.ranks(), team.nodes()), "memory", {}};
   Case& c = placement.c;
   c.n = team.gather(c.n).front();  // `auto` may differ between nodes
+  attach_loop(spec, c);
   c.rank = team.rank();
   if (spec.text("threads") == "max") {
     c.threads = std::ranges::min(team.gather(default_threads(team.cpus().size(), local_ranks)));

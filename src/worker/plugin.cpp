@@ -6,40 +6,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "system/binding.hpp"
-
 namespace vbench {
 namespace {
 
 // Every release's table is at least this long. Entries that an older plugin lacks read as null.
 constexpr std::size_t first_table_size = offsetof(vbench_table, all_gather) + sizeof(void*);
-
-vbench_case to_abi(const Case& c, const AxisPointers& axes) {
-  return {sizeof(vbench_case),
-          c.n,
-          static_cast<std::uint32_t>(c.op),
-          static_cast<std::uint32_t>(c.type),
-          c.variant.c_str(),
-          c.transfer.c_str(),
-          c.block_x,
-          c.block_y,
-          c.grid,
-          c.device,
-          c.intensity,
-          c.cold_cache ? 1U : 0U,
-          c.rank,
-          c.ranks,
-          c.threads,
-          c.cpus.empty() ? nullptr : c.cpus.data(),
-          c.private_cache_bytes,
-          c.cache_bytes,
-          c.numa_nodes,
-          0,
-          axes.names.size(),
-          axes.names.data(),
-          axes.values.data(),
-          &binding_services()};
-}
 
 // A library that is missing will stay so, but a limit that was hit is worth another try.
 [[noreturn]] void fail_to_load(const std::string& cause) {
@@ -75,13 +46,6 @@ const vbench_table& load_table(const Path& path) {
 }
 
 }  // namespace
-
-AxisPointers::AxisPointers(const Case& c) {
-  for (const auto& [name, value] : c.axes) {
-    names.push_back(name.c_str());
-    values.push_back(value.c_str());
-  }
-}
 
 Plugin::Plugin(const Path& path)
     : sink_{sizeof(vbench_notes), this,
@@ -122,10 +86,8 @@ void Plugin::check(int status) {
 }
 
 std::uint64_t Plugin::host_bytes(const Case& c) {
-  const AxisPointers axes(c);
-  const vbench_case raw = to_abi(c, axes);
   std::uint64_t bytes = 0;
-  check(table_.host_bytes(&raw, &bytes, &sink_));
+  check(table_.host_bytes(AbiCase(c).get(), &bytes, &sink_));
   return bytes;
 }
 
@@ -136,12 +98,7 @@ Membership Plugin::open() {
   return membership;
 }
 
-void Plugin::prepare(const Case& c) {
-  prepared_ = c;
-  prepared_axes_ = AxisPointers(prepared_);
-  const vbench_case raw = to_abi(prepared_, prepared_axes_);
-  check(table_.prepare(&raw, &sink_));
-}
+void Plugin::prepare(const Case& c) { check(table_.prepare(prepared_.emplace(c).get(), &sink_)); }
 
 View Plugin::view(Array array) {
   vbench_view raw{sizeof raw, nullptr, 0, 0};

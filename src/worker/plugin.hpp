@@ -5,15 +5,9 @@
 
 #include "base/files.hpp"
 #include "base/json.hpp"
+#include "worker/abi_case.hpp"
 
 namespace vbench {
-
-// A case's axes as the C table wants them.
-struct AxisPointers {
-  explicit AxisPointers(const Case& c);
-  std::vector<const char*> names;
-  std::vector<const char*> values;
-};
 
 // Calls throw Skipped, Refused or std::runtime_error, as the backend did.
 class Plugin {
@@ -28,6 +22,7 @@ class Plugin {
   std::uint64_t host_bytes(const Case& c);
   Membership open();
   void close() { check(table_.close(&sink_)); }
+  void build(const Case& c) { check(table_.build(AbiCase(c).get(), &sink_)); }
   void prepare(const Case& c);
   View view(Array array);
   double step(vbench_step step, std::uint64_t repeats = 1);
@@ -47,8 +42,7 @@ class Plugin {
   vbench_notes sink_;
   Json notes_ = Json::object();
   double opening_seconds_ = 0;
-  Case prepared_;  // the plugin may keep pointers into it
-  AxisPointers prepared_axes_{prepared_};
+  std::optional<AbiCase> prepared_;  // the plugin may keep pointers into it
 };
 
 }  // namespace vbench

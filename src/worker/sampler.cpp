@@ -20,7 +20,7 @@ AuditedCase audited_case(const Case& c, const Execution& execution, Team& team) 
   const auto cpus_by_rank = team.gather(static_cast<double>(team.cpus().size()));
   const double cpus = std::accumulate(cpus_by_rank.begin(), cpus_by_rank.end(), 0.0);
   const auto bytes = static_cast<double>(c.moved_bytes());
-  return {static_cast<vbench_phases>(execution.phases), on_device, info(c.op).reduces,
+  return {static_cast<vbench_phases>(execution.phases), on_device, c.reduces(),
           std::max(under_a_cycle, on_device ? 0 : bytes / (cpus * impossible_bytes_a_cpu_second))};
 }
 
@@ -46,7 +46,7 @@ class Sampler {
       sample_from_the_start();
     }
     audit_.judge(sampled_.passes);
-    if (info(case_.op).in_place()) output_.check_one_step();
+    if (case_.has_array(ArrayRole::input_and_output)) output_.check_one_step();
     return std::move(sampled_);
   }
 
@@ -88,7 +88,8 @@ class Sampler {
     const double step = audit_.follow_repeats();
     if (case_.cold_cache) return 1;
     const std::uint64_t batch =
-        (audited_.on_device ? device_batching : host_batching).batch_for(step);
+        std::min((audited_.on_device ? device_batching : host_batching).batch_for(step),
+                 output_.largest_batch());
     if (batch > 1) output_.prove(batch);
     return batch;
   }
@@ -105,10 +106,10 @@ class Sampler {
 
   void sample_until_done() {
     output_.start_on(Inputs::measured);
+    const bool has_only_totals = !case_.writes_arrays();
     while (!keep(take(sampled_.batch))) {
-      if (!info(case_.op).reduces) continue;
-      output_.check();
-      output_.spoil_output();
+      if (has_only_totals) output_.check();
+      if (has_only_totals || output_.would_drift_in(sampled_.batch)) output_.spoil_output();
     }
     output_.check();
   }

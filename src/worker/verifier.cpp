@@ -2,56 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <thread>
 #include <vbench/layout.hpp>
 
-#include "plan/quantity.hpp"
-#include "system/limits.hpp"
 #include "worker/expectation.hpp"
 #include "worker/inputs.hpp"
+#include "worker/views.hpp"
 
 namespace vbench {
 namespace {
-
-constexpr std::uint64_t elements_worth_a_thread = 1U << 18U;
-
-unsigned parts_for(std::uint64_t count, const Cpus& cpus) {
-  return static_cast<unsigned>(
-      std::clamp<std::uint64_t>(count / elements_worth_a_thread, 1, usable_cpus(cpus.size())));
-}
-
-// Calls work(part, slice) for each of parts_for(count) slices.
-void in_parallel(std::uint64_t count, const Cpus& cpus,
-                 const std::function<void(unsigned, Slice)>& work) {
-  const unsigned parts = parts_for(count, cpus);
-  std::vector<std::jthread> threads;
-  for (unsigned part = 1; part < parts; ++part) {
-    threads.emplace_back([&, part] {
-      set_affinity(cpus);  // the backend may have bound the thread that this one was born from
-      work(part, slice_of(count, part, parts));
-    });
-  }
-  work(0, slice_of(count, 0, parts));
-}
-
-template <class T>
-auto shown(T value) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<std::make_signed_t<T>>(value);
-  } else {
-    return value;
-  }
-}
-
-// The first index below `length` that no rank shows.
-std::optional<std::uint64_t> first_gap(std::vector<Slice> slices, std::uint64_t length) {
-  std::ranges::sort(slices, {}, &Slice::first);
-  std::uint64_t covered = 0;
-  for (const Slice& slice : slices) {
-    if (slice.first <= covered) covered = std::max(covered, slice.first + slice.count);
-  }
-  return covered < length ? std::optional(covered) : std::nullopt;
-}
 
 template <Op op, class T>
 class TypedVerifier final : public Verifier {
@@ -72,7 +30,6 @@ class TypedVerifier final : public Verifier {
   }
 
   void write_inputs(Inputs kind) override {
-    constexpr std::uint64_t past_every_seed = 2 * max_quantity;
     const bool rehearses = kind == Inputs::rehearsal;
     const std::uint64_t seed = seed_ + (rehearses ? ++rehearsals_ * past_every_seed : 0);
     exact_ = rehearses && rehearses_exactly();
@@ -86,22 +43,14 @@ class TypedVerifier final : public Verifier {
     if constexpr (info(op).in_place()) {
       fill(info(op).output);
     } else {
-      const View view = view_of(info(op).output);
-      in_parallel(view.count, team_.cpus(), [&](unsigned, Slice slice) {
-        // All ones is NaN.
-        if (slice.count > 0)
-          std::memset(static_cast<T*>(view.data) + slice.first, 0xff, slice.count * sizeof(T));
-      });
+      poison(view_of(info(op).output), sizeof(T), team_);
     }
   }
 
   void check(std::uint64_t steps) override {
     if constexpr (info(op).in_place()) map_ = MapExpectation<op, T>(0, steps_ = steps);
     const View view = view_of(info(op).output);
-    if (const auto gap =
-            first_gap(team_.gather(Slice{view.first, view.count}), length_of(info(op).output))) {
-      throw WrongResult(fmt::format("the backend shows no output at index {}", *gap));
-    }
+    require_shown(view, length_of(info(op).output), team_);
     const std::string fault = team_.first_text(describe_fault(view));
     if (!fault.empty()) throw WrongResult(fault);
   }
@@ -120,12 +69,7 @@ class TypedVerifier final : public Verifier {
  private:
   [[nodiscard]] std::uint64_t length_of(Array array) const { return info(op).length(array, n_); }
 
-  View view_of(Array array) {
-    View view = plugin_.view(array);
-    view.count = std::min(view.count, length_of(array) - std::min(view.first, length_of(array)));
-    if (view.data == nullptr) view.count = 0;
-    return view;
-  }
+  View view_of(Array array) { return clipped(plugin_.view(array), length_of(array)); }
 
   void fill(Array array) {
     const Input<T> source = array == Array::a ? a_ : b_;

@@ -22,6 +22,8 @@ class Verifier {
   // A floating-point reduction's tolerance would hide a dropped element, so its rehearsals have
   // inputs whose sum is exact.
   [[nodiscard]] virtual bool rehearses_exactly() const = 0;
+  // How many steps in place leave the values ordinary, so that they take an ordinary time.
+  [[nodiscard]] virtual std::uint64_t steady_steps() const { return UINT64_MAX; }
   virtual void write_inputs(Inputs kind) = 0;
   // Poisons the output; for an in-place op, writes its input again.
   virtual void reset_output() = 0;
@@ -30,6 +32,8 @@ class Verifier {
   virtual void check(std::uint64_t steps) = 0;
   // The first values of this rank beside the expected ones.
   virtual Json peek(std::uint64_t count) = 0;
+  // What the checks let pass, but the user should know.
+  [[nodiscard]] virtual Strings doubts() const { return {}; }
 };
 
 }  // namespace vbench

@@ -14,17 +14,26 @@
 namespace vbench {
 namespace {
 
+// What can be said of a case, or done for it, without touching hardware.
+Json answer_offline(Plugin& plugin, const Json& request) {
+  const auto spec = request["case"].get<CaseSpec>();
+  Case c = resolve(spec, request.value("ranks", 1U));
+  attach_loop(spec, c);
+  if (request.value("build", false)) {
+    plugin.build(c);
+    return Json::object();
+  }
+  const std::uint64_t first = plugin.host_bytes(c);
+  c.rank = std::min(1U, c.ranks - 1);
+  return {{"first_rank", first}, {"other_rank", plugin.host_bytes(c)}};
+}
+
 void describe(Channel& channel, const Path& path) {
   Plugin plugin(path);
   plugin.describe();
   channel.send(plugin.take_notes());
-  for (std::string line; !(line = channel.receive()).empty();) {
-    const Json request = Json::parse(line);
-    Case c = resolve(request["case"].get<CaseSpec>(), request["ranks"].get<unsigned>());
-    const std::uint64_t first = plugin.host_bytes(c);
-    c.rank = std::min(1U, c.ranks - 1);
-    channel.send({{"first_rank", first}, {"other_rank", plugin.host_bytes(c)}});
-  }
+  for (std::string line; !(line = channel.receive()).empty();)
+    channel.send(answer_offline(plugin, Json::parse(line)));
 }
 
 class Server {

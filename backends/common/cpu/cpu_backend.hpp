@@ -14,10 +14,11 @@ class CpuBackend : public Backend {
     engine_.open(system);
     return {};
   }
+  void build(const Case& c) override { engine_.build(c); }
   void prepare(const Case& c) override {
     case_ = c;
     arrays_ = engine_.allocate(c, Layout(c));
-    engine_.assign(arrays_, c.n);
+    engine_.assign(arrays_, {0, c.n});
   }
   View view(Array array) override { return whole_view(arrays_, array, case_); }
   void tune() override { engine_.tune(); }

@@ -3,8 +3,10 @@
 #include <cstdlib>
 #include <optional>
 
+#include "cpu/loop_kernels.hpp"
 #include "cpu/threads.hpp"
 #include "host/calibration.hpp"
+#include "loops/module.hpp"
 
 namespace vbench {
 namespace {
@@ -43,6 +45,7 @@ Description CpuEngine::describe(Description d) {
   d.ops = names_of(known_ops);
   d.axes.insert(d.axes.begin(), "cache");
   d.variants.insert(d.variants.begin() + 1, {"naive"});
+  d.runs_loops = true;
   d.gains = {usual_gains::tuning()};
   d.version_notes.emplace_back("instruction_set");
   return d;
@@ -57,6 +60,8 @@ void CpuEngine::open(Notes& system) {
 #endif
 }
 
+void CpuEngine::build(const Case& c) { build_cpu_loop(c); }
+
 std::uint64_t CpuEngine::scratch_bytes(const Case& c) const {
   return c.cold_cache
              ? std::max<std::uint64_t>(3 * (c.cache_bytes + c.private_cache_bytes), 32U << 20U)
@@ -65,69 +70,90 @@ std::uint64_t CpuEngine::scratch_bytes(const Case& c) const {
 
 Arrays CpuEngine::allocate(const Case& c, const Layout& layout) {
   // Pages stay on the NUMA node that first touched them, which suits only the same partition.
-  if (c.numa_nodes > 1 && (c.array_bytes() != case_.array_bytes() ||
+  if (c.numa_nodes > 1 && (c.array_bytes() != case_.array_bytes() || c.loop || case_.loop ||
                            info(c.op).arrays_held() > info(case_.op).arrays_held()))
     arena_.release();
   case_ = c;
+  choose_kernels();
   untouched_ = arena_.reserve(layout.bytes());
   if (!c.cold_cache) scratch_.release();
   scratch_.reserve(scratch_bytes(c));
   return layout.at(arena_.data());
 }
 
-Operands CpuEngine::operands_of(const Arrays& arrays, Slice slice) const {
-  const Arrays part = arrays.from(slice.first * info(case_.type).size, case_.op);
-  return {part.a, part.b, part[info(case_.op).output], slice.count, case_.intensity};
+void CpuEngine::choose_kernels() {
+  kernel_ = {};
+  textbook_ = {};
+  if (case_.variant == "tuned") {
+    kernel_ = case_.loop ? tuned_kernel_of_loop(case_) : simd_kernel(case_.op, case_.type);
+  } else {
+    textbook_ =
+        case_.loop ? textbook_of_loop(case_) : textbook_loops(case_.op, case_.type, case_.variant);
+  }
 }
 
-void CpuEngine::assign(const Arrays& arrays, std::uint64_t count) {
+Operands CpuEngine::operands_of(Slice iterations, void* totals) const {
+  if (case_.loop)
+    return {.out = totals, .n = iterations.count, .data = &data_, .first = iterations.first};
   const OpInfo& op = info(case_.op);
-  const std::size_t size = info(case_.type).size;
-  whole_ = operands_of(arrays, {0, count});
+  const Arrays part = arrays_.from(iterations.first * info(case_.type).size, case_.op);
+  return {part[Array::a], part[Array::b], op.reduces ? totals : part[op.output], iterations.count,
+          case_.intensity};
+}
+
+// An array that the iterations reach anywhere is spread evenly.
+void CpuEngine::touch_part(unsigned thread, unsigned threads) const {
+  for (const ArrayShape& shape : case_.arrays()) {
+    const Slice part = shape.stride == 0 ? slice_of(shape.length, thread, threads)
+                                         : shape.part_of(parts_[thread].iterations);
+    touch_pages(arrays_[shape.array] + part.first * shape.element_bytes,
+                part.count * shape.element_bytes);
+  }
+}
+
+void CpuEngine::assign(const Arrays& arrays, Slice iterations) {
+  arrays_ = arrays;
+  if (case_.loop) data_ = data_of(case_, arrays);
+  combiners_ = case_.combiners();
+  std::byte* const totals = arrays[case_.totals_array()];
+  whole_ = operands_of(iterations, totals);
   parts_.assign(case_.threads, {});
   unsigned granted = 0;
   on_each_thread(case_.threads, [&](unsigned thread, unsigned threads) {
     if (thread == 0) granted = threads;
     if (!case_.cpus.empty()) case_.services->bind_thread(case_.cpus[thread]);
-    const Slice slice = slice_of(count, thread, threads, 64 / size);
     Part& part = parts_[thread];
-    part.operands = operands_of(arrays, slice);
-    if (op.reduces && threads > 1) part.operands.out = &part.partial_result;
+    part.iterations = slice_of(iterations.count, thread, threads, 64 / info(case_.type).size);
+    part.iterations.first += iterations.first;
+    part.operands = operands_of(part.iterations,
+                                threads > 1 ? static_cast<void*>(&part.partial_results) : totals);
     part.cpus = own_cpus(*case_.services);
-    if (!untouched_) return;
-    const Arrays own = arrays.from(slice.first * size, case_.op);
-    for (const Array input : inputs_of(case_.op)) touch_pages(own[input], slice.count * size);
-    if (op.writes_c()) touch_pages(own.c, slice.count * size);
+    if (untouched_) touch_part(thread, threads);
   });
   parts_.resize(granted);
-  kernel_ = simd_kernel(case_.op, case_.type);
-  textbook_ = case_.variant == "tuned" ? TextbookLoops{}
-                                       : textbook_loops(case_.op, case_.type, case_.variant);
-  const bool in_memory = count * size * op.arrays_held() > case_.cache_bytes || case_.cold_cache;
-  walk_ = fixed_walk().value_or(Walk{in_memory, 1, 0});
-  walk_.streaming_stores &= op.writes_c();
+  held_bytes_ = case_.held_bytes() / case_.n * iterations.count;
+  can_stream_ = case_.bytes_where([](const ArrayShape& shape) {
+    return !shape.is_read() && shape.stride == 1;
+  }) > 0;
+  walk_ = fixed_walk().value_or(Walk{held_bytes_ > case_.cache_bytes || case_.cold_cache, 1, 0});
+  walk_.streaming_stores &= can_stream_;
 }
 
 // Each thread works on `count` elements of its part, from `first` on.
 double CpuEngine::time_window(const Walk& walk, std::uint64_t first, std::uint64_t count) {
-  const std::size_t size = info(case_.type).size;
   return host_seconds([&] {
     on_each_thread(threads(), [&](unsigned thread, unsigned) {
-      Operands x = parts_[thread].operands;
-      const std::uint64_t skipped = first + count <= x.n ? first * size : 0;
-      x.a = static_cast<const std::byte*>(x.a) + skipped;
-      if (info(case_.op).reads_b) x.b = static_cast<const std::byte*>(x.b) + skipped;
-      if (!info(case_.op).reduces) x.out = static_cast<std::byte*>(x.out) + skipped;
-      x.n = std::min(x.n, count);
-      kernel_.run(x, walk);
+      const Slice own = parts_[thread].iterations;
+      const Slice window{own.first + (first + count <= own.count ? first : 0),
+                         std::min(own.count, count)};
+      kernel_.run(operands_of(window, &parts_[thread].partial_results), walk);
     });
   });
 }
 
 void CpuEngine::tune() {
-  const OpInfo& op = info(case_.op);
-  const std::uint64_t bytes_an_element = info(case_.type).size * op.arrays_held();
-  const std::uint64_t held = whole_.n * bytes_an_element;
+  const std::uint64_t bytes_an_element = case_.held_bytes() / case_.n;
+  const std::uint64_t held = held_bytes_;
   constexpr unsigned compute_bound_intensity = 32;
   if (!is_tuned() || fixed_walk() || held <= case_.private_cache_bytes ||
       case_.intensity > compute_bound_intensity)
@@ -152,7 +178,7 @@ void CpuEngine::tune() {
     return quickest(walks, {5, 0.02, 0.15}, time_next_window);
   };
   walk_ = quickest_with(walk_.streaming_stores);
-  if (!op.writes_c() || case_.cold_cache) return;
+  if (!can_stream_ || case_.cold_cache) return;
 
   // Cached stores show their cost only once the cache is full of their lines.
   const std::uint64_t long_window =
@@ -179,18 +205,23 @@ void CpuEngine::run_tuned(std::uint64_t repeats) {
   on_each_thread(threads(), [this, repeats](unsigned thread, unsigned) {
     for (std::uint64_t i = 0; i < repeats; ++i) kernel_.run(parts_[thread].operands, walk_);
   });
-  if (threads() > 1 && info(case_.op).reduces) combine_parts();
+  if (threads() > 1 && !combiners_.empty()) combine_parts();
 }
 
 void CpuEngine::combine_parts() {
-  with_known_kernel(case_.op, case_.type, [this]<Op op, class T>() {
-    T total = ReductionOf<op, T>::identity;
-    for (const Part& part : parts_) {
-      T partial;
-      std::memcpy(&partial, &part.partial_result, sizeof partial);
-      total = ReductionOf<op, T>::combine(total, partial);
+  with_type(case_.type, [this]<class T>() {
+    for (std::size_t slot = 0; slot < combiners_.size(); ++slot) {
+      with_reduction<T>(combiners_[slot], [&](auto reduction) {
+        T total = reduction.identity;
+        for (const Part& part : parts_) {
+          T partial;
+          std::memcpy(&partial, reinterpret_cast<const T*>(&part.partial_results) + slot,
+                      sizeof partial);
+          total = reduction.combine(total, partial);
+        }
+        static_cast<T*>(whole_.out)[slot] = total;
+      });
     }
-    *static_cast<T*>(whole_.out) = total;
   });
 }
 
@@ -214,7 +245,7 @@ Execution CpuEngine::observe(Notes& details) {
   details.set("elements_per_thread", parts_.front().operands.n);
   if (is_tuned()) {
     details.set("instruction_set", kernel_.instruction_set);
-    details.set("stores", info(case_.op).reduces   ? "none"
+    details.set("stores", !case_.writes_arrays()   ? "none"
                           : walk_.streaming_stores ? "streaming"
                                                    : "cached");
     details.set("streams", walk_.streams);

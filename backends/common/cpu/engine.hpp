@@ -1,4 +1,4 @@
-// Runs an op on the threads of one process.
+// Runs an op or a loop on the threads of one process.
 #pragma once
 
 #include <vbench/arena.hpp>
@@ -14,12 +14,13 @@ class CpuEngine final : public Engine {
   static Description describe(Description d);
 
   void open(Notes& system) override;
+  void build(const Case& c) override;
   // What flush_cache() will allocate.
   [[nodiscard]] std::uint64_t scratch_bytes(const Case& c) const override;
   Arrays allocate(const Case& c, const Layout& layout) override;
   void release() override { arena_.release(); }
   // Binds the threads, and has each touch its part.
-  void assign(const Arrays& arrays, std::uint64_t count) override;
+  void assign(const Arrays& arrays, Slice iterations) override;
 
   void tune() override;
   void flush_cache() override;
@@ -30,12 +31,15 @@ class CpuEngine final : public Engine {
  private:
   // A line of its own, so that partial results are not shared.
   struct alignas(128) Part {
+    Slice iterations;
     Operands operands;
-    std::uint64_t partial_result = 0;
+    std::array<std::uint64_t, max_loop_totals> partial_results{};
     std::string cpus;
   };
 
-  [[nodiscard]] Operands operands_of(const Arrays& arrays, Slice slice) const;
+  [[nodiscard]] Operands operands_of(Slice iterations, void* totals) const;
+  void touch_part(unsigned thread, unsigned threads) const;
+  void choose_kernels();
   [[nodiscard]] unsigned threads() const { return static_cast<unsigned>(parts_.size()); }
   [[nodiscard]] bool is_tuned() const { return textbook_.step == nullptr; }
   // The threads meet only after the last repeat.
@@ -46,6 +50,11 @@ class CpuEngine final : public Engine {
   Case case_;
   Arena arena_, scratch_;
   bool untouched_ = false;
+  Arrays arrays_;
+  element::AnyData data_{};
+  std::vector<Combiner> combiners_;
+  std::uint64_t held_bytes_ = 0;  // by this slice
+  bool can_stream_ = false;
   Operands whole_;
   std::vector<Part> parts_;
   SimdKernel kernel_;

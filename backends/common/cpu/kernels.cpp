@@ -15,6 +15,7 @@ namespace vbench::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #include <vbench/formulas.inc>
+#include "cpu/walk.inc"
 
 constexpr std::uint64_t line_bytes = 64;
 
@@ -61,6 +62,8 @@ class Blocks {
       }
     }
   }
+
+  HWY_INLINE void process_block(std::uint64_t index) { process<count>(index); }
 
   HWY_INLINE void process_one(std::uint64_t index) {
     const T value =
@@ -134,25 +137,7 @@ HWY_INLINE void sweep(const Operands& x, const Walk& walk) {
          ++i)
       work.process_one(i);
   }
-  if (const std::uint64_t streams = walk.streams; streams > 1 || walk.prefetch_bytes > 0) {
-    // Parts start at different offsets within a page, or they would fight over the same L1 sets.
-    constexpr std::uint64_t page = 4096 / sizeof(T);
-    constexpr std::uint64_t turn = std::max<std::uint64_t>(Work::elements, 128 / sizeof(T));
-    const std::uint64_t pages = (n - i) / streams / page;
-    const std::uint64_t part =
-        pages == 0 ? 0 : pages * page - std::max(turn, page / streams / turn * turn);
-    const std::uint64_t ahead = walk.prefetch_bytes / sizeof(T);
-    for (std::uint64_t start = i; start < i + part; start += turn) {
-      for (std::uint64_t at = start, stream = 0; stream < streams; ++stream, at += part) {
-        for (std::uint64_t block = 0; block < turn; block += Work::elements) {
-          if (ahead > 0) work.prefetch(at + block + ahead);
-          work.template process<Work::count>(at + block);
-        }
-      }
-    }
-    i += streams * part;
-  }
-  for (; i + Work::elements <= n; i += Work::elements) work.template process<Work::count>(i);
+  i = walk_blocks<T>(work, i, n, walk);
   for (; i + Work::lanes <= n; i += Work::lanes) work.template process<1>(i);
   for (; i < n; ++i) work.process_one(i);
   work.finish();

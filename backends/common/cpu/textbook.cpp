@@ -5,8 +5,6 @@
 namespace vbench {
 namespace {
 
-enum class Style { naive, atomic, critical };
-
 template <Op op, class T, Style style>
 void loop(const Operands& x, [[maybe_unused]] unsigned threads) {
   const T* const a = static_cast<const T*>(x.a);
@@ -102,8 +100,8 @@ constexpr TextbookLoops loops{loop<op, T, style>, free_running_loop<op, T, style
 TextbookLoops textbook_loops(Op op, Type type, const std::string& variant) {
   return with_known_kernel(op, type, [&]<Op chosen, class T>() -> TextbookLoops {
     if constexpr (combiner_of<chosen> == Combiner::sum) {
-      if (variant == "atomic") return loops<chosen, T, Style::atomic>;
-      if (variant == "critical") return loops<chosen, T, Style::critical>;
+      if (style_of(variant) == Style::atomic) return loops<chosen, T, Style::atomic>;
+      if (style_of(variant) == Style::critical) return loops<chosen, T, Style::critical>;
     }
     return loops<chosen, T, Style::naive>;
   });

@@ -7,11 +7,11 @@
 
 namespace vbench {
 
-struct TextbookLoops {
-  void (*step)(const Operands&, unsigned threads) = nullptr;
-  // The threads meet only after the last repeat.
-  void (*free_running)(const Operands&, unsigned threads, std::uint64_t repeats) = nullptr;
-};
+inline Style style_of(const std::string& variant) {
+  return variant == "atomic"     ? Style::atomic
+         : variant == "critical" ? Style::critical
+                                 : Style::naive;
+}
 
 // `variant` is naive or, for a sum, atomic or critical.
 TextbookLoops textbook_loops(Op op, Type type, const std::string& variant);

@@ -15,32 +15,46 @@ Description KernelBackend::describe_kernels(std::string name, std::string summar
       .variants = {{"tuned"}, {"naive"}, {"grid2d"}, {"grid-stride", {"grid"}}, {"single-block"}},
       .transfers = std::move(transfers),
       .gains = {usual_gains::tuning()},
-      .version_notes = {"driver", "cuda_runtime"}};
+      .version_notes = {"driver", "cuda_runtime"},
+      .runs_loops = true};
 }
 
 void KernelBackend::prepare(const Case& c) {
   start_case(c);
   shape_ = candidate_shapes(c, device()).front();
-  totals_.reserve(2 * sizeof(double));
+  shapes_ = c.arrays();
+  totals_.reserve(2 * room_for_totals);
   device_arrays_ = allocate();
-  if (!info(c.op).reduces) return;
-  with_known_kernel(c.op, c.type, [this]<Op op, class T>() {
-    const T identity = ReductionOf<op, T>::identity;
+  if (c.loop) launch_loop_ = load_cuda_loop(c, device(), device_arrays_);
+  if (c.reduces()) reset_totals();
+}
+
+void KernelBackend::reset_totals() {
+  with_type(case_.type, [this]<class T>() {
+    std::vector<T> identities;
+    for (const Combiner combiner : case_.combiners())
+      with_reduction<T>(combiner,
+                        [&](auto reduction) { identities.push_back(reduction.identity); });
     timed("prepare", [&] {
       for (const unsigned slot : {0U, 1U})
-        VBENCH_CUDA(cudaMemcpyAsync(total(slot), &identity, sizeof identity, cudaMemcpyHostToDevice,
-                                    stream()));
+        VBENCH_CUDA(cudaMemcpyAsync(total(slot), identities.data(), case_.totals_bytes(),
+                                    cudaMemcpyHostToDevice, stream()));
     });
   });
 }
 
 void KernelBackend::launch(Slice slice, const Shape& shape) {
+  if (case_.loop) {
+    return check_cuda(
+        launch_loop_({slice.first, slice.end(), total(slot_), total(slot_ ^ 1U)}, shape, stream()),
+        "the kernel's launch");
+  }
   const OpInfo& op = info(case_.op);
   const Arrays part = device_arrays_.from(slice.first * info(case_.type).size, case_.op);
   const Launch work{case_.op,
                     case_.type,
-                    part.a,
-                    part.b,
+                    part[Array::a],
+                    part[Array::b],
                     op.reduces ? total(slot_) : part[op.output],
                     total(slot_ ^ 1U),
                     slice.count,
@@ -50,7 +64,7 @@ void KernelBackend::launch(Slice slice, const Shape& shape) {
 
 void KernelBackend::download_total(void* host, cudaStream_t stream) const {
   VBENCH_CUDA(
-      cudaMemcpyAsync(host, total(slot_), info(case_.type).size, cudaMemcpyDeviceToHost, stream));
+      cudaMemcpyAsync(host, total(slot_), case_.totals_bytes(), cudaMemcpyDeviceToHost, stream));
 }
 
 double KernelBackend::compute(std::uint64_t repeats) {

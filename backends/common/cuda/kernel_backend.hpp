@@ -12,6 +12,7 @@ class KernelBackend : public GpuBackend {
   static Description describe_kernels(std::string name, std::string summary,
                                       std::vector<std::string> transfers);
 
+  void build(const Case& c) override { build_cuda_loop(c); }
   void prepare(const Case& c) override;
   void tune() override;
   double compute(std::uint64_t repeats) override;
@@ -27,14 +28,19 @@ class KernelBackend : public GpuBackend {
   void launch(Slice slice, const Shape& shape);
   void download_total(void* host, cudaStream_t stream) const;
 
+  std::vector<ArrayShape> shapes_;
   Arrays device_arrays_;
   Shape shape_;
 
  private:
+  static constexpr std::uint64_t room_for_totals = max_loop_totals * sizeof(double);
+
+  void reset_totals();
   [[nodiscard]] std::byte* total(unsigned slot) const {
-    return totals_.data() + slot * sizeof(double);
+    return totals_.data() + slot * room_for_totals;
   }
 
+  LoopLauncher launch_loop_;
   DeviceBuffer totals_;
   unsigned slot_ = 0;
 };

@@ -1,9 +1,8 @@
+#include "cuda/block_total.cuh"
 #include "cuda/launch.hpp"
 
 namespace vbench {
 namespace {
-
-constexpr int max_block = 1024;
 
 template <class T>
 struct Arguments {
@@ -21,65 +20,6 @@ struct alignas(pack_bytes) Pack {
   static constexpr int lanes = pack_bytes / sizeof(T);
   T lane[lanes];
 };
-
-// Lane 0 gets the total of the first `active` lanes.
-template <Op op, class T>
-__device__ T warp_total(T value, unsigned lane, unsigned active) {
-  const unsigned mask = 0xffffffffU >> (32 - active);
-  for (unsigned offset = 16; offset > 0; offset /= 2) {
-    const T other = __shfl_down_sync(mask, value, offset);
-    if (lane + offset < active) value = ReductionOf<op, T>::combine(value, other);
-  }
-  return value;
-}
-
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
-constexpr bool adds_doubles_atomically = false;  // before Pascal
-#else
-constexpr bool adds_doubles_atomically = true;
-#endif
-
-template <Op op, class T>
-__device__ void combine_atomically(T* total, T value) {
-  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
-  Word* const word = reinterpret_cast<Word*>(total);
-  if constexpr (ReductionOf<op, T>::adds && std::is_integral_v<T>) {
-    atomicAdd(word, Word{value});
-  } else if constexpr (ReductionOf<op, T>::adds && (sizeof(T) == 4 || adds_doubles_atomically)) {
-    atomicAdd(total, value);
-  } else {
-    for (Word expected = *word;;) {
-      T combined;
-      memcpy(&combined, &expected, sizeof combined);
-      combined = ReductionOf<op, T>::combine(combined, value);
-      Word wanted;
-      memcpy(&wanted, &combined, sizeof wanted);
-      const Word found = atomicCAS(word, expected, wanted);
-      if (found == expected) break;
-      expected = found;
-    }
-  }
-}
-
-// CUB's block reduce needs the block's shape at compile time, and --block may be anything.
-template <Op op, class T>
-__device__ void join_total(T value, const Arguments<T>& x) {
-  __shared__ T warp_totals[max_block / 32];
-  const unsigned threads = blockDim.x * blockDim.y;
-  const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
-  const unsigned lane = thread % 32;
-  value = warp_total<op>(value, lane, min(32U, threads - (thread - lane)));
-  if (threads > 32) {
-    if (lane == 0) warp_totals[thread / 32] = value;
-    __syncthreads();
-    if (thread < 32)
-      value = warp_total<op>(
-          thread * 32 < threads ? warp_totals[thread] : ReductionOf<op, T>::identity, lane, 32);
-  }
-  if (thread != 0) return;
-  combine_atomically<op>(x.out, value);
-  if (blockIdx.x == 0 && blockIdx.y == 0) *x.next_out = ReductionOf<op, T>::identity;
-}
 
 template <Op op, class T>
 __device__ __forceinline__ void process_one(const Arguments<T>& x, std::uint64_t i, T& total) {
@@ -143,7 +83,7 @@ __global__ void __launch_bounds__(max_block) packed(const Arguments<T> x) {
     for (std::uint64_t i = whole_packs * Pack<T>::lanes + threadIdx.x; i < x.n; i += blockDim.x)
       process_one<op>(x, i, total);
   }
-  if constexpr (reduces<op>) join_total<op>(total, x);
+  if constexpr (reduces<op>) join_total<ReductionOf<op, T>>(total, x.out, x.next_out);
 }
 
 // The array is read as rows that are as wide as the grid.
@@ -153,7 +93,7 @@ __global__ void __launch_bounds__(max_block) flat(const Arguments<T> x) {
   const std::uint64_t i = (row * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
   T total = ReductionOf<op, T>::identity;
   if (i < x.n) process_one<op>(x, i, total);
-  if constexpr (reduces<op>) join_total<op>(total, x);
+  if constexpr (reduces<op>) join_total<ReductionOf<op, T>>(total, x.out, x.next_out);
 }
 
 template <Op op, class T>
@@ -163,7 +103,7 @@ __global__ void __launch_bounds__(max_block) strided(const Arguments<T> x) {
   for (std::uint64_t i = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < x.n;
        i += threads)
     process_one<op>(x, i, total);
-  if constexpr (reduces<op>) join_total<op>(total, x);
+  if constexpr (reduces<op>) join_total<ReductionOf<op, T>>(total, x.out, x.next_out);
 }
 
 struct Launcher {

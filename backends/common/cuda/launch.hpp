@@ -3,7 +3,10 @@
 
 #include <cuda_runtime_api.h>
 
-#include <vbench/ops.hpp>
+#include <functional>
+#include <vbench/layout.hpp>
+
+#include "nvidia/devices.hpp"
 
 namespace vbench {
 
@@ -40,5 +43,20 @@ struct Launch {
 };
 
 cudaError_t launch_kernel(const Launch& launch, const Shape& shape, cudaStream_t stream);
+
+// Iterations [first, end) of a loop, with its totals as `out` and `next_out` above.
+struct LoopRange {
+  std::uint64_t first, end;
+  void* totals;
+  void* next_totals;
+};
+
+using LoopLauncher = std::function<cudaError_t(LoopRange, const Shape&, cudaStream_t)>;
+
+// These two throw Skipped or Refused. `arrays` are as the kernels address them.
+void build_cuda_loop(const Case& c);
+LoopLauncher load_cuda_loop(const Case& c, const Device& device, const Arrays& arrays);
+// Of a loop that comes compiled.
+const void* shipped_kernel(const std::string& name);
 
 }  // namespace vbench

@@ -1,5 +1,6 @@
 #include "cuda/runtime.hpp"
 
+#include <sstream>
 #include <string>
 #include <vbench/errors.hpp>
 
@@ -26,6 +27,16 @@ void check_cuda(cudaError_t error, const char* call) {
       throw Refused(what + "; another process holds the GPU exclusively");
     default: throw std::runtime_error(what);
   }
+}
+
+std::vector<unsigned> built_architectures() {
+  std::vector<unsigned> numbers;
+  std::istringstream names(VBENCH_CUDA_ARCHITECTURES);
+  for (std::string name; names >> name;) {
+    if (std::isdigit(name[0]) != 0) numbers.push_back(static_cast<unsigned>(std::stoi(name)));
+  }
+  // Those of most clusters' GPUs.
+  return numbers.empty() ? std::vector{80U, 90U} : numbers;
 }
 
 Stream make_stream() {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #define VBENCH_CUDA(call) ::vbench::check_cuda((call), #call)
 
@@ -13,6 +14,9 @@ namespace vbench {
 
 // Throws Refused or Skipped where a limit or a lack is the cause, with the remedy.
 void check_cuda(cudaError_t error, const char* call);
+
+// Those that a loop is built for where the GPU is not known yet, as in sm_90.
+std::vector<unsigned> built_architectures();
 
 using Stream = std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)>;
 using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;

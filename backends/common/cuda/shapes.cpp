@@ -39,6 +39,14 @@ Shape two_dimensional(const Case& c, const Device& device) {
   return shape;
 }
 
+bool is_chained(const Case& c) { return !c.loop && info(c.op).chained; }
+
+// How many arrays of n elements the inputs come to.
+unsigned arrays_read(const Case& c) {
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(
+      (c.input_bytes() + c.array_bytes() / 2) / c.array_bytes(), 1, max_loop_arrays));
+}
+
 // Past the loads that keep the memory busy, more in flight only disturb its queues. So a map is
 // also tried with fewer blocks on each multiprocessor.
 void add_map_shapes(Shape shape, const Case& c, const Device& device, std::vector<Shape>& shapes) {
@@ -47,9 +55,9 @@ void add_map_shapes(Shape shape, const Case& c, const Device& device, std::vecto
   shape.grid_x = covering_grid(c.array_bytes(),
                                std::uint64_t{shape.block_x} * shape.packs * pack_bytes, device);
   shapes.push_back(shape);
-  if (c.held_bytes() <= device.l2_bytes || info(c.op).chained) return;
+  if (c.held_bytes() <= device.l2_bytes || is_chained(c)) return;
   const unsigned resident = resident_blocks(shape.block_x, device) / device.multiprocessors;
-  const unsigned block_bytes = shape.block_x * shape.packs * pack_bytes * info(c.op).arrays_read();
+  const unsigned block_bytes = shape.block_x * shape.packs * pack_bytes * arrays_read(c);
   for (const unsigned kibibytes_in_flight : {24, 32, 40, 48}) {
     const unsigned blocks = kibibytes_in_flight * 1024 / block_bytes;
     if (blocks == 0 || blocks >= resident) continue;
@@ -74,21 +82,22 @@ void add_reduction_shapes(Shape shape, const Case& c, const Device& device,
 }
 
 std::vector<Shape> tuned_shapes(const Case& c, unsigned asked_block, const Device& device) {
-  const OpInfo& op = info(c.op);
   std::vector<Shape> shapes;
   for (const unsigned block :
        asked_block != 0 ? std::vector{asked_block} : std::vector{256U, 128U, 512U, 1024U}) {
     // Small blocks and single inputs need more loads a thread to keep the memory busy.
-    const unsigned likeliest = op.reduces || info(c.op).chained || block < 64 ? 4
-                               : op.reads_b && block >= 128                   ? 1
-                                                                              : 2;
+    const unsigned likeliest = c.reduces() || is_chained(c) || block < 64 ? 4
+                               : arrays_read(c) > 1 && block >= 128       ? 1
+                                                                          : 2;
     for (const unsigned packs : {likeliest, likeliest == 1 ? 2U : 1U, likeliest == 4 ? 2U : 4U}) {
-      (op.reduces ? add_reduction_shapes : add_map_shapes)(
+      (c.reduces() ? add_reduction_shapes : add_map_shapes)(
           {Indexing::packed, block, 1, 1, 1, packs}, c, device, shapes);
     }
     // For two inputs of eight bytes, one element a thread can be the right amount in flight.
-    if (op.arrays_moved() == 3 && info(c.type).size == 8 &&
-        ceil_div(c.n, block) <= device.max_grid_x) {
+    // It also suits a loop with strides, or with much arithmetic.
+    const bool may_be_flat =
+        c.loop ? !c.reduces() : info(c.op).arrays_moved() == 3 && info(c.type).size == 8;
+    if (may_be_flat && ceil_div(c.n, block) <= device.max_grid_x) {
       shapes.push_back({Indexing::flat, block, 1, covering_grid(c.n, block, device)});
     }
   }

@@ -12,13 +12,15 @@ class Engine {
   virtual ~Engine() = default;
 
   virtual void open(Notes& system) = 0;
+  virtual void build(const Case& /*c*/) {}
   // The host memory that it needs beyond the arrays.
   [[nodiscard]] virtual std::uint64_t scratch_bytes(const Case& c) const = 0;
   // Gives host memory for `layout`, which stays valid until the next call, or release().
   virtual Arrays allocate(const Case& c, const Layout& layout) = 0;
   virtual void release() = 0;
-  // Its slice is the `count` elements at `arrays`, within that memory.
-  virtual void assign(const Arrays& arrays, std::uint64_t count) = 0;
+  // Its slice is these iterations. `arrays` says where position 0 of each is or would be, and where
+  // its own totals go.
+  virtual void assign(const Arrays& arrays, Slice iterations) = 0;
 
   virtual void tune() {}
   virtual void reset() {}

@@ -1,11 +1,7 @@
 // Cuts a case over MPI ranks, each of which computes its slice on an engine.
 #pragma once
 
-#include <mpi.h>
-
-#include <memory>
-
-#include "host/engine.hpp"
+#include "mpi/distribution.hpp"
 
 namespace vbench {
 
@@ -19,10 +15,11 @@ class RankLayer : public Backend {
 
   [[nodiscard]] std::uint64_t host_bytes(const Case& c) const override;
   Membership open(Notes& system) override;
+  void build(const Case& c) override { engine_->build(c); }
   void prepare(const Case& c) override;
-  View view(Array array) override;
-  void tune() override { engine_->tune(); }
-  void reset() override { engine_->reset(); }
+  View view(Array array) override { return distribution_->view(array); }
+  void tune() override;
+  void reset() override;
   void flush_cache() override { engine_->flush_cache(); }
   double upload() override;
   double compute(std::uint64_t repeats) override;
@@ -35,18 +32,9 @@ class RankLayer : public Backend {
   Case case_;
 
  private:
-  // Where this rank's slice of an array lies.
-  [[nodiscard]] std::byte* own_part(Array array) const;
-  void free_granule();
-  void scatter();
-  void collect();
-
   bool started_mpi_ = false;
-  Arrays arrays_;
-  Slice slice_;
-  MPI_Datatype granule_ = MPI_DATATYPE_NULL;
-  std::vector<int> counts_, displacements_;
-  std::uint64_t partial_result_ = 0;
+  bool keeps_slices_ = false;  // each rank's output stays where it is
+  std::unique_ptr<Distribution> distribution_;
 };
 
 }  // namespace vbench

@@ -29,6 +29,11 @@ struct Device {
   int numa_node = -1;
 };
 
+// As in sm_90.
+inline unsigned architecture_of(const Device& device) {
+  return static_cast<unsigned>(10 * device.major + device.minor);
+}
+
 struct Driver {
   int cuda_version = 0;  // 1000 * major + 10 * minor
   std::vector<Device> devices;

@@ -13,11 +13,17 @@ class DriverLibrary {
 
   [[nodiscard]] bool loaded() const { return handle_ != nullptr; }
 
+  // Null if it does not exist.
+  template <class Function>
+  Function* function(const char* name) const {
+    return reinterpret_cast<Function*>(loaded() ? dlsym(handle_, name) : nullptr);
+  }
+
   // The function's status, where 0 is success; -1 if it does not exist.
   template <class... Arguments>
   int call(const char* name, Arguments... arguments) const {
-    void* const symbol = loaded() ? dlsym(handle_, name) : nullptr;
-    return symbol == nullptr ? -1 : reinterpret_cast<int (*)(Arguments...)>(symbol)(arguments...);
+    const auto found = function<int(Arguments...)>(name);
+    return found == nullptr ? -1 : found(arguments...);
   }
 
  private:

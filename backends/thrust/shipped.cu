@@ -1,0 +1,2 @@
+#include "loop_algorithms.cuh"
+#include "loops/shipped.inc"
