@@ -9,6 +9,7 @@ foreach(double fake_driver fake_nvml fake_runtime)
   target_include_directories(${double} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(${double} PRIVATE vbench_host)
 endforeach()
+target_link_libraries(fake_runtime PRIVATE vbench_one_thread)
 
 set(backends "${PROJECT_SOURCE_DIR}/backends")
 if(TARGET vbench_cuda)

@@ -9,7 +9,9 @@
 #include <string>
 #include <thread>
 
+#include "cpu/loop_kernels.hpp"
 #include "cuda/launch.hpp"
+#include "loops/module.hpp"
 #include "managed.hpp"
 #include "settings.hpp"
 #include "streams.hpp"
@@ -90,6 +92,32 @@ bool fault_in(const std::vector<Access>& accesses) {
     faulted = true;
   }
   return faulted;
+}
+
+std::uint64_t threads_of(const vbench::Shape& shape) {
+  return std::uint64_t{shape.grid_x} * shape.grid_y * shape.block_x * shape.block_y;
+}
+
+cudaError_t admit(const vbench::Shape& shape, const std::vector<Access>& accesses) {
+  if (threads_of(shape) == 0 || shape.shared_bytes > 48 * 1024 ||
+      shape.block_x * shape.block_y > 1024 || shape.grid_y > fake("FAKE_MAX_GRID_Y", 65535))
+    return cudaErrorInvalidConfiguration;
+  if (!fault_in(accesses)) return cudaSuccess;
+  if (fake("FAKE_FAULTS", 0) == 0) return complain("the kernel faults on pages of the host");
+  logged("fault");
+  return cudaSuccess;
+}
+
+// How many of n elements the shape's threads get to.
+std::uint64_t reached(const vbench::Shape& shape, std::uint64_t n, std::size_t element_bytes,
+                      bool reduces) {
+  using vbench::Indexing;
+  if (shape.indexing == Indexing::strided || (shape.indexing == Indexing::packed && reduces))
+    return n;
+  const std::uint64_t each = shape.indexing == Indexing::packed
+                                 ? std::uint64_t{shape.packs} * vbench::pack_bytes / element_bytes
+                                 : 1;
+  return std::min(n, threads_of(shape) * each);
 }
 
 }  // namespace
@@ -210,30 +238,58 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 // Computes only the elements that the shape's threads would reach.
 cudaError_t vbench::launch_kernel(const Launch& launch, const Shape& shape, cudaStream_t stream) {
-  const std::uint64_t threads =
-      std::uint64_t{shape.grid_x} * shape.grid_y * shape.block_x * shape.block_y;
-  if (threads == 0 || shape.shared_bytes > 48 * 1024 || shape.block_x * shape.block_y > 1024 ||
-      shape.grid_y > fake("FAKE_MAX_GRID_Y", 65535))
-    return cudaErrorInvalidConfiguration;
   const auto accesses = accesses_of(launch);
-  if (fault_in(accesses)) {
-    if (fake("FAKE_FAULTS", 0) == 0) return complain("the kernel faults on pages of the host");
-    logged("fault");
-  }
+  if (const cudaError_t error = admit(shape, accesses); error != cudaSuccess) return error;
   with_known_kernel(launch.op, launch.type, [&]<Op op, class T>() {
-    const bool loops =
-        shape.indexing == Indexing::strided || (shape.indexing == Indexing::packed && reduces<op>);
-    const std::uint64_t each = shape.indexing == Indexing::packed
-                                   ? std::uint64_t{shape.packs} * pack_bytes / sizeof(T)
-                                   : 1;
     const T* a = static_cast<const T*>(managed::as_gpu_sees(launch.a));
     const T* b = reads_b<op> ? static_cast<const T*>(managed::as_gpu_sees(launch.b)) : a;
     T* out = static_cast<T*>(managed::as_gpu_sees(launch.out));
-    for (std::uint64_t i = 0; i < (loops ? launch.n : std::min(launch.n, threads * each)); ++i) {
+    for (std::uint64_t i = 0, end = reached(shape, launch.n, sizeof(T), reduces<op>); i < end;
+         ++i) {
       const T value = evaluate<op>(a[i], b[i], constant_of<T>(op), launch.intensity);
       out[reduces<op> ? 0 : i] = reduces<op> ? ReductionOf<op, T>::combine(*out, value) : value;
     }
     if constexpr (reduces<op>) *static_cast<T*>(launch.next_out) = ReductionOf<op, T>::identity;
   });
   return enqueue("launch", stream, accesses);
+}
+
+void vbench::build_cuda_loop(const Case& /*c*/) {}
+
+// Runs the loop's textbook form for the host, on the iterations that the shape's threads would
+// reach.
+vbench::LoopLauncher vbench::load_cuda_loop(const Case& c, const Device& /*device*/,
+                                            const Arrays& arrays) {
+  const TextbookLoops loops = textbook_of_loop(c);
+  return [=](LoopRange range, const Shape& shape, cudaStream_t stream) {
+    const Slice iterations{range.first, range.end - range.first};
+    std::vector<doubles::Access> accesses;
+    Arrays seen;
+    for (const ArrayShape& array : c.arrays()) {
+      const std::uint64_t first = array.stride * range.first;
+      accesses.push_back({arrays[array.array] + first * array.element_bytes,
+                          (array.reach_of(range.end) - first) * array.element_bytes,
+                          array.is_written()});
+      seen[array.array] = static_cast<std::byte*>(managed::as_gpu_sees(arrays[array.array]));
+    }
+    if (c.reduces()) accesses.push_back({range.totals, c.totals_bytes(), true});
+    if (const cudaError_t error = admit(shape, accesses); error != cudaSuccess) return error;
+    const element::AnyData data = data_of(c, seen);
+    with_type(c.type, [&]<class T>() {
+      std::array<T, max_loop_totals> partials{};
+      loops.step({.out = &partials,
+                  .n = reached(shape, iterations.count, sizeof(T), c.reduces()),
+                  .data = &data,
+                  .first = range.first},
+                 1);
+      for (std::size_t slot = 0; slot < c.combiners().size(); ++slot) {
+        with_reduction<T>(c.combiners()[slot], [&](auto reduction) {
+          T& total = static_cast<T*>(range.totals)[slot];
+          total = reduction.combine(total, partials.at(slot));
+          static_cast<T*>(range.next_totals)[slot] = reduction.identity;
+        });
+      }
+    });
+    return enqueue("launch", stream, accesses);
+  };
 }

@@ -82,6 +82,7 @@ class Vbench:
             name: value for name, value in os.environ.items() if not name.startswith(steering)
         }
         self.env["TEST_MARK"] = self.mark
+        self.env.setdefault("VBENCH_CACHE", str(BUILD / "tests/loop-cache"))
 
     def start(self, flags, *words, before=(), env=None, **options):
         command = [*before, self.executable, *shlex.split(flags), *words]
@@ -111,7 +112,7 @@ class Vbench:
         return strict_json(self(flags, *words, **options).stdout)
 
     def report(self, flags, *words, **options):
-        return valid_report(self(flags + " -o -", *words, **options).stdout)
+        return valid_report(self(flags, *words, "-o", "-", **options).stdout)
 
     def results(self, flags, *words, **options):
         return self.report(flags, *words, **options)["results"]

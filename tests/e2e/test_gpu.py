@@ -1,9 +1,11 @@
 """What only a real GPU can show. `cuda-unified` runs only if VBENCH_TEST_MANAGED is set."""
 
 import os
+import shlex
 
 import pytest
 
+from loops import AWKWARD, EXAMPLES, flags_of, random_loops
 from support import has_gpu, is_built, needs_tool, strict_json
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="needs a GPU")
@@ -11,10 +13,29 @@ MANAGED = (
     ["cuda-unified"] if is_built("cuda-unified") and os.environ.get("VBENCH_TEST_MANAGED") else []
 )
 
+LOOPS = shlex.join(["--type", "f32", "--op", "scatter", *flags_of(EXAMPLES | AWKWARD)])
+
 
 @pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
 def test_conformance(vbench, backend):
     results = strict_json(vbench(f"check --backend {backend} --json").stdout)["results"]
+    assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
+
+
+@pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
+@pytest.mark.parametrize(
+    ("loops", "flags"),
+    [
+        ({}, "--op gather,scatter,stride,stencil,nstream,max --type all"),
+        (EXAMPLES, "--type f32,f64"),
+        (AWKWARD, "--type f32,i64"),
+        (random_loops(1, 3), "--type f32 --math strict,fast"),
+    ],
+    ids=["shipped", "examples", "awkward", "random"],
+)
+def test_loops(vbench, backend, loops, flags):
+    every_way = f"--backend {backend} --variant all --transfer all --n 1,7,4099,1100003 --samples 1"
+    results = vbench.results(f"{every_way} {flags}", *flags_of(loops))
     assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
 
 
@@ -50,6 +71,15 @@ def test_limits_are_refusals(vbench):
             "--backend cuda,thrust --op add,axpy,dot --type f32,f64 --transfer all --n 1100003",
         ),
         ("memcheck", "--backend openacc --op add,axpy,dot --variant all --transfer all --n 7,4099"),
+        *[
+            ("memcheck", f"{LOOPS} --backend {backend} --variant all --transfer all --n 7,4099")
+            for backend in ("cuda,thrust", "openacc")
+        ],
+        ("memcheck", f"{LOOPS} --backend cuda --transfer overlap --n 1100003"),
+        *[
+            (tool, f"{LOOPS} --backend cuda --variant all --n 4099 --block 33,256")
+            for tool in ("racecheck", "synccheck")
+        ],
         *[
             (tool, "--backend cuda --op dot --variant all --n 4099 --block 33,256")
             for tool in ("racecheck", "synccheck", "initcheck")

@@ -11,6 +11,7 @@ from support import BUILD, SOURCE, is_built, shell
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 LAYERS = [
     "base",
+    "loop",
     "stats",
     "system",
     "report",
@@ -110,6 +111,12 @@ def test_analyses_and_views_name_no_backend_variant_transfer_or_runtime(vbench):
         for path in (SOURCE / folder).iterdir():
             text = path.read_text()
             assert not anywhere.findall(text) and not quoted.findall(text), path
+
+
+def test_the_source_of_the_shipped_loops_is_current(vbench):
+    assert (SOURCE / "backends/common/loops/shipped.inc").read_text() == vbench(
+        "manual --format loops"
+    ).stdout
 
 
 def test_the_schema_has_every_axis(vbench):

@@ -25,9 +25,9 @@ class RemoteEngine final : public Engine {
     return layout.at(arena_.data());
   }
 
-  void assign(const Arrays& arrays, std::uint64_t count) override {
+  void assign(const Arrays& arrays, Slice iterations) override {
     host_ = arrays;
-    slice_.n = count;
+    slice_.n = iterations.count;
     remote_.prepare(slice_);
   }
 
