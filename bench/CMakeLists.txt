@@ -12,6 +12,18 @@ set_source_files_properties(peers/plain_loop.cpp PROPERTIES COMPILE_OPTIONS "-O3
 target_include_directories(cpu_peers SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
 target_link_libraries(cpu_peers PRIVATE vbench_contest vbench_threads OpenMP::OpenMP_CXX "${OPENBLAS_LIBRARY}")
 
+foreach(name plain_loops relaxed_loops)
+  add_executable(${name} peers/plain_loops.cpp)
+  target_compile_options(${name} PRIVATE -O3 -march=${VBENCH_PLAIN_LOOP_ARCH} -ffp-contract=fast)
+  target_link_libraries(${name} PRIVATE vbench::interface vbench_options OpenMP::OpenMP_CXX)
+endforeach()
+target_compile_options(relaxed_loops PRIVATE -ffast-math)
+
+if(TARGET vbench_thrust)
+  add_executable(thrust_permute peers/thrust_permute.cu)
+  target_link_libraries(thrust_permute PRIVATE vbench_options CUDA::cudart_static)
+endif()
+
 # cub::DeviceTransform, in the form used here, came with CUDA 13.
 if(TARGET vbench_cuda AND TARGET CUDA::cublas AND CUDAToolkit_VERSION_MAJOR GREATER_EQUAL 13)
   add_executable(gpu_peers peers/gpu_peers.cpp peers/gpu_libraries.cu)

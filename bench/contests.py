@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shlex
 import statistics
 import subprocess
 from collections.abc import Callable, Mapping
@@ -37,7 +38,14 @@ class Setup:
 
     def report(self, flags: str, variables: Mapping[str, str] | None = None) -> dict[str, Any]:
         """Runs vbench. Anything but verified and skipped cases ends the benchmark."""
-        command = [str(self.vbench), *flags.split(), "--skip-unavailable", "--quiet", "-o", "-"]
+        command = [
+            str(self.vbench),
+            *shlex.split(flags),
+            "--skip-unavailable",
+            "--quiet",
+            "-o",
+            "-",
+        ]
         output = subprocess.run(
             command, stdout=subprocess.PIPE, check=True, env={**os.environ, **(variables or {})}
         ).stdout

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import harness
 import likwid
+import loops
 import programs
 import walks
 from contests import Contest, Setup, format_table
@@ -46,6 +47,10 @@ SECTIONS: dict[str, Callable[[Setup], Iterator[Contest]]] = {
     "gpu-jobs": programs.gpu_jobs,
     "cpu": cpu_libraries,
     "likwid": likwid.contests,
+    "gpu-loops": loops.on_gpu,
+    "cpu-loops": loops.on_cpu,
+    "as-loops": loops.beside_ops,
+    "builds": loops.builds,
     "ranks": programs.ranks,
     "steps": programs.steps,
     "walks": walks.contests,

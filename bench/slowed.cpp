@@ -20,7 +20,9 @@ class Slowed final : public vbench::CpuBackend {
     for (std::uint64_t first = case_.n / 2 / step * step; extra < sweeping * EXTRA_PERCENT / 100;
          first = first + 2 * step <= case_.n ? first + step : 0) {
       const vbench::Arrays part = arrays_.from(first * vbench::info(case_.type).size, case_.op);
-      extra += vbench::host_seconds([&] { kernel.run({part.a, part.b, part.c, step}, {true}); });
+      extra += vbench::host_seconds([&] {
+        kernel.run({part.starts[0], part.starts[1], part.starts[2], step}, {true});
+      });
     }
     return sweeping + extra;
   }

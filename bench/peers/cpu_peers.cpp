@@ -51,7 +51,7 @@ Contender on_slices(const std::string& name, const Case& c, const Arrays& arrays
                 const Slice slice = slice_of(c.n, thread, threads, 16);
                 const Arrays part = arrays.from(slice.first * info(c.type).size, c.op);
                 double partial = 0;
-                work({part.a, part.b,
+                work({part[Array::a], part[Array::b],
                       info(c.op).reduces ? static_cast<void*>(&partial) : part[info(c.op).output],
                       slice.count},
                      info(c.type).size);
@@ -76,12 +76,12 @@ Arrays prepare(CpuBackend& backend, const Case& c) {
     });
   }
   backend.tune();
-  return {data(Array::a), data(Array::b), data(Array::c)};
+  return {{data(Array::a), data(Array::b), data(Array::c)}};
 }
 
 void contest(CpuBackend& backend, const Case& c, const std::string& name) {
   const Arrays arrays = prepare(backend, c);
-  const Operands whole{arrays.a, arrays.b, arrays[info(c.op).output], c.n};
+  const Operands whole{arrays[Array::a], arrays[Array::b], arrays[info(c.op).output], c.n};
   std::vector<Contender> contenders{
       {"vbench", [&](std::uint64_t repeats) { return backend.compute(repeats); }},
       {"plain loop", [&](std::uint64_t repeats) {

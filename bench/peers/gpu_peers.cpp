@@ -36,8 +36,8 @@ class ResidentKernels final : public KernelBackend {
   void add_libraries(std::vector<Contender>& contenders) {
     const Launch work{case_.op,
                       case_.type,
-                      device_arrays_.a,
-                      device_arrays_.b,
+                      device_arrays_[Array::a],
+                      device_arrays_[Array::b],
                       device_arrays_[info(case_.op).output],
                       nullptr,
                       case_.n,
