@@ -1,10 +1,16 @@
 // Any loop in Thrust's algorithms.
 #pragma once
 
+// Reading Thrust's headers is most of a build, so a loop gets only those that it needs.
+#define CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_FP16_SUPPORT
+#define CCCL_DISABLE_BF16_SUPPORT
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/system/cuda/execution_policy.h>
+#ifndef VBENCH_NO_REDUCTION
 #include <thrust/transform_reduce.h>
+#endif
 
 #include <string>
 
@@ -42,9 +48,11 @@ const char* run_algorithm(const AnyData& any, Count n, [[maybe_unused]] void* to
   if constexpr (Loop::Totals::size == 0) {
     thrust::for_each_n(thrust::cuda::par, first, static_cast<long long>(n), iteration);
   } else {
+#ifndef VBENCH_NO_REDUCTION
     thrust::transform_reduce(thrust::cuda::par, first, first + n, iteration, Partials<Loop>{},
                              Join<Loop>{})
         .write_to(totals);
+#endif
   }
   return nullptr;
 } catch (const std::exception& error) {

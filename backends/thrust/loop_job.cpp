@@ -20,6 +20,7 @@ Recipe recipe_for(const Case& c, unsigned architecture) {
           VBENCH_NVCC,
           "VBENCH_NVCC",
           VBENCH_THRUST_FLAGS " -gencode=arch=compute_" + number + ",code=sm_" + number +
+              (c.reduces() ? "" : " -DVBENCH_NO_REDUCTION") +
               (has_fast_math(c) ? " --use_fast_math" : ""),
           "install the CUDA toolkit's nvcc, or load its module",
           ".cu"};

@@ -129,7 +129,7 @@ def test_a_2d_grid_widens_to_fit(vbench):
         ("--device 1", {}, "refused", "no GPU 1"),
         (
             "",
-            {"free_bytes": 20016},
+            {"free_bytes": 21024},  # 1 KiB goes to the totals of reductions
             "refused",
             "needs 24000 bytes of GPU memory, and 20000 are available",
         ),

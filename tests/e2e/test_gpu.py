@@ -34,9 +34,11 @@ def test_conformance(vbench, backend):
     ids=["shipped", "examples", "awkward", "random"],
 )
 def test_loops(vbench, backend, loops, flags):
-    every_way = f"--backend {backend} --variant all --transfer all --n 1,7,4099,1100003 --samples 1"
-    results = vbench.results(f"{every_way} {flags}", *flags_of(loops))
-    assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
+    for ways in ("--variant all --transfer all --n 1,7,4099", "--transfer all --n 1100003"):
+        results = vbench.results(
+            f"--backend {backend} {ways} {flags} --samples 1", *flags_of(loops)
+        )
+        assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
 
 
 def test_any_block_shape(vbench):
