@@ -11,7 +11,7 @@ namespace {
 
 // After many steps in place, only a spread of the iterations is followed through all of them. A
 // single step is always checked in full.
-constexpr std::uint64_t most_followed_steps = 2'000'000;
+constexpr std::uint64_t most_followed_operations = 4'000'000;
 
 // The first of each kind that a pass over some iterations has met.
 struct Faults {
@@ -64,8 +64,8 @@ class LoopVerifier final : public Verifier {
 
   void check(std::uint64_t steps) override {
     steps_ = oracle_.is_in_place() ? steps : 1;
-    const std::uint64_t spacing =
-        steps_ == 1 ? 1 : (case_.n * steps_ - 1) / most_followed_steps + 1;
+    const std::uint64_t operations = case_.n * steps_ * tree_.nodes.size();
+    const std::uint64_t spacing = steps_ == 1 ? 1 : (operations - 1) / most_followed_operations + 1;
     if (!tree_.writes.empty()) check_arrays(spacing);
     if (!tree_.totals.empty() && spacing == 1) check_totals();
   }

@@ -29,7 +29,7 @@ def test_conformance(vbench, backend):
         ({}, "--op gather,scatter,stride,stencil,nstream,max --type all"),
         (EXAMPLES, "--type f32,f64"),
         (AWKWARD, "--type f32,i64"),
-        (random_loops(1, 3), "--type f32 --math strict,fast"),
+        (random_loops(1, 3), "--type f32 --math fast,strict"),  # strict must not get fast code
     ],
     ids=["shipped", "examples", "awkward", "random"],
 )

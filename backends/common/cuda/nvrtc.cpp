@@ -31,7 +31,7 @@ int compile(const DriverLibrary& nvrtc, const std::vector<std::string>& words) {
   std::ifstream in(words[1]);
   const std::string source(std::istreambuf_iterator<char>(in), {});
   std::vector<const char*> options{"-default-device"};
-  // vbench keeps the build, and NVRTC's own cache would spend 0.3 s on starting the driver.
+  // NVRTC's own cache can answer a strict build with an earlier fast one (seen in CUDA 13.0).
   if (version_of(nvrtc) >= std::pair(12, 9)) options.push_back("--no-cache");
   for (std::size_t i = 4; i < words.size(); ++i) {
     if (words[i] != "-cubin") options.push_back(words[i].c_str());
