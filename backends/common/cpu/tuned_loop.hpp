@@ -17,14 +17,28 @@ namespace vbench::element {
 inline constexpr Count line_bytes = 64;
 using Vector = long long __attribute__((vector_size(VBENCH_VECTOR_BYTES), may_alias));
 
+// Told of this store, the compiler would reload every array's address after it. The loop never
+// reads a streamed array, and finish_streaming() tells the compiler at the end.
 VBENCH_INLINE void stream_vector(Vector* to, Vector value) {
 #if defined(__AVX__)
-  asm("vmovntdq %1, %0" : "=m"(*to) : "v"(value));
+  asm volatile("vmovntdq %1, (%0)" : : "r"(to), "v"(value));
 #elif defined(__x86_64__)
-  asm("movntdq %1, %0" : "=m"(*to) : "x"(value));
+  asm volatile("movntdq %1, (%0)" : : "r"(to), "x"(value));
 #else
   *to = value;
 #endif
+}
+
+// All are read before the first is stored, or the compiler takes them through the stack.
+VBENCH_INLINE void stream_four(Vector* to, const Vector* from) {
+  const Vector first = from[0];
+  const Vector second = from[1];
+  const Vector third = from[2];
+  const Vector fourth = from[3];
+  stream_vector(to, first);
+  stream_vector(to + 1, second);
+  stream_vector(to + 2, third);
+  stream_vector(to + 3, fourth);
 }
 
 VBENCH_INLINE void finish_streaming() {
@@ -67,9 +81,9 @@ class LoopBlocks {
     for (Count lane = 0; lane < elements; ++lane) process_lane(i, lane, held);
     Loop::Writes::each([&](auto write, [[maybe_unused]] int slot) VBENCH_INLINED {
       if constexpr (is_streamed<decltype(write)>) {
+        static_assert(vectors == 4);
         auto* const to = reinterpret_cast<Vector*>(address_of<Loop>(data_, write, i));
-        for (Count v = 0; v < vectors; ++v)
-          stream_vector(to + v, reinterpret_cast<const Vector*>(held[slot])[v]);
+        stream_four(to, reinterpret_cast<const Vector*>(held[slot]));
       }
     });
   }
