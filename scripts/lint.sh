@@ -20,7 +20,7 @@ ruff check --quiet
 ruff format --quiet --check
 /usr/bin/python3 -m mypy --strict bench
 biome ci --error-on-warnings
-tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom --typeRoots web web/*.js
+tsc --noEmit --allowJs --checkJs --strict --target es2022 --lib es2022,dom --typeRoots web web/*.js
 actionlint examples/github-actions.yml
 
 # Clang cannot parse current CUDA headers, so .cu files have only nvcc's warnings as errors.
