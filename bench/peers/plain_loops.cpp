@@ -16,8 +16,10 @@ T* array_in(vbench::Arena& arena, std::size_t n) {
   arena.reserve(n * sizeof(T));
   T* const values = reinterpret_cast<T*>(arena.data());
 #pragma omp parallel for schedule(static)
-  for (std::size_t i = 0; i < n; ++i)
-    values[i] = static_cast<T>(0.5 + 1.5 * static_cast<double>(i * 7919 % 10007) / 10007);
+  for (std::size_t i = 0; i < n; ++i) {
+    const double value = 0.5 + 1.5 * static_cast<double>(i * 7919 % 10007) / 10007;
+    values[i] = static_cast<T>(value);
+  }
   return values;
 }
 

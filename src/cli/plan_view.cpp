@@ -1,5 +1,7 @@
 #include "cli/plan_view.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "base/json.hpp"

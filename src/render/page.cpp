@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <vbench/ops.hpp>
 
 #include "analysis/questions.hpp"
 #include "base/json.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "report/conditions.hpp"
 #include "report/joined_system.hpp"
 

@@ -1,5 +1,6 @@
 #include "run/outcome.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -74,7 +75,7 @@ Exit exit_of(const Report& report, const Plan& plan, bool may_all_skip) {
     if (result.status > Status::skipped) failures.push_back(&result);
   }
   const auto is_wrong = [](const Result* result) { return result->status == Status::wrong; };
-  std::ranges::stable_partition(failures, is_wrong);
+  std::stable_partition(failures.begin(), failures.end(), is_wrong);
   std::ranges::copy(unexpected_skips(report, plan), std::back_inserter(failures));
   if (!failures.empty())
     return exit_over(is_wrong(failures.front()) ? exit_wrong : exit_not_measured, failures);
