@@ -80,8 +80,8 @@ class LoopBlocks {
 #pragma omp simd
     for (Count lane = 0; lane < elements; ++lane) process_lane(i, lane, held);
     Loop::Writes::each([&](auto write, [[maybe_unused]] int slot) VBENCH_INLINED {
+      static_assert(vectors == 4 || !is_streamed<decltype(write)>);
       if constexpr (is_streamed<decltype(write)>) {
-        static_assert(vectors == 4);
         auto* const to = reinterpret_cast<Vector*>(address_of<Loop>(data_, write, i));
         stream_four(to, reinterpret_cast<const Vector*>(held[slot]));
       }
