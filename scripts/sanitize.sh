@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the core with Clang under ASan and UBSan and without any optional toolchain, tests it, and
 # fuzzes its parsers. Arguments go to libFuzzer, as in `-runs=-1 -max_total_time=600`.
+# Run scripts/test.sh first: it installs the test libraries.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
