@@ -142,7 +142,8 @@ class Folder:
                 assert batch in (None, origin["batch"])
                 assert measured["conditions"]["allowed_cpus"] == origin["cpu"]
                 if result["backend"] == "serial":
-                    is_scalar = measured["conditions"]["instruction_set"] == "SCALAR"
+                    # Which portable target Highway builds depends on the compiler.
+                    is_scalar = measured["conditions"]["instruction_set"] in ("SCALAR", "EMU128")
                     assert is_scalar == (origin["simd"] == "scalar")
 
     def check(self):
