@@ -20,53 +20,86 @@ def compute_rates(result: Result) -> list[float]:
     return rates_by_round(result, "compute", result["bytes"]["compute"])
 
 
-def gpu_jobs(setup: Setup) -> Iterator[Contest]:
-    common = f"--n {setup.n} --rounds {setup.turns}"
-    probe = setup.report("--backend cuda --n 1 --samples 1")
-    if probe["results"][0]["status"] != "ok":
-        print(f"skipped: {probe['results'][0]['reason']}", file=sys.stderr)
-        return
-    gpu = next(iter(probe["systems"].values()))["gpus"][0]
+def job_rates(result: Result) -> list[float]:
+    """Of the whole job, counting the bytes of one compute."""
+    return rates_by_round(result, "total", result["bytes"]["compute"])
 
-    flags = f"--backend cuda --op add,dot --type f64,f32 --transfer pinned,overlap {common}"
-    results = {
-        (r["op"], r["type"], r["transfer"]): r for r in setup.results(flags + " --samples 7")
-    }
-    for (op, kind, transfer), result in results.items():
-        if transfer == "pinned":
-            pins = [result["peak_gbs"]] * setup.turns
-            yield Contest(f"pins/{op}/{kind}", {"vbench": compute_rates(result), "pins": pins})
-    pinned, overlap = results["add", "f64", "pinned"], results["add", "f64", "overlap"]
-    upload = pinned["bytes"]["upload"]
-    whole_job = rates_by_round(overlap, "total", upload)
-    alone = rates_by_round(pinned, "upload", upload)
-    yield Contest("overlap/add/f64", {"vbench": whole_job, "the upload alone": alone})
 
-    for result in setup.results(f"--backend openacc --type f64,f32 --samples 5 {common}"):
-        if result["ran_on"] == "gpu":
-            cuda = compute_rates(results["add", result["type"], "pinned"])
-            rates = {"vbench": compute_rates(result), "cuda": cuda}
-            yield Contest(f"openacc/add/{result['type']}", rates)
+def upload_rates(result: Result) -> list[float]:
+    return rates_by_round(result, "upload", result["bytes"]["upload"])
 
+
+def at_full_size(setup: Setup, flags: str) -> list[Result]:
+    results = setup.results(f"{flags} --n {setup.n} --rounds {setup.turns} --samples 7")
+    return [result for result in results if result["ran_on"] == "gpu"]
+
+
+def kernels(setup: Setup, _gpu: Result) -> Iterator[Contest]:
+    results = at_full_size(setup, "--backend cuda,openacc --op add,dot --type f64,f32 --transfer pinned")
+    cuda = {(r["op"], r["type"]): r for r in results if r["backend"] == "cuda"}
+    for result in results:
+        work = f"{result['backend']}/{result['op']}/{result['type']}"
+        pins = [result["peak_gbs"]] * setup.turns
+        yield Contest(f"pins/{work}", {"vbench": compute_rates(result), "pins": pins})
+        if result["backend"] != "cuda" and result["op"] == "add":
+            peer = cuda["add", result["type"]]
+            yield Contest(work, {"vbench": compute_rates(result), "cuda": compute_rates(peer)})
+            yield Contest(f"{work}/whole job", {"vbench": job_rates(result), "cuda": job_rates(peer)})
+
+
+def transfers(setup: Setup, _gpu: Result) -> Iterator[Contest]:
+    flags = "--backend cuda --transfer pinned,overlap,staged,pageable"
+    results = {result["transfer"]: result for result in at_full_size(setup, flags)}
+    pinned, staged = results["pinned"], results["staged"]
+    whole_job = rates_by_round(results["overlap"], "total", pinned["bytes"]["upload"])
+    yield Contest("overlap/add/f64", {"vbench": whole_job, "the upload alone": upload_rates(pinned)})
+    for peer in ("pageable", "pinned"):
+        rates = {"vbench": upload_rates(staged), peer: upload_rates(results[peer])}
+        yield Contest(f"staged/upload/{peer}", rates)
+    rates = {"vbench": job_rates(staged), "pageable": job_rates(results["pageable"])}
+    yield Contest("staged/add/f64/whole job", rates)
+
+
+def graphs(setup: Setup, _gpu: Result) -> Iterator[Contest]:
+    flags = "--backend cuda --op add,dot --n 1000 --steps 1000 --launch stream,graph"
+    results = setup.results(f"{flags} --rounds {setup.turns} --max-time 0.2")
+    for stream, graph in zip(results[::2], results[1::2]):
+        rates = {"vbench": compute_rates(graph), "stream": compute_rates(stream)}
+        yield Contest(f"graph/{graph['op']}/f64/n=1000", rates)
+
+
+def arithmetic(setup: Setup, gpu: Result) -> Iterator[Contest]:
     lanes = LANES.get(gpu["compute_capability"])
-    flags = f"--backend cuda --op poly --type f64,f32 --intensity 1024 --samples 7 {common}"
-    for result in setup.results(flags) if lanes else []:
-        assert lanes
+    if not lanes:
+        return
+    for result in at_full_size(setup, "--backend cuda --op poly --type f64,f32 --intensity 1024"):
         clock = result["details"].get("core_clock_mhz", gpu["clock_mhz"]) / 1e3
         peak = [2 * lanes[result["type"]] * gpu["multiprocessors"] * clock] * setup.turns
         rates = {"vbench": rates_by_round(result, "compute", result["flops"]), "peak": peak}
         yield Contest(f"poly/{result['type']}/k=1024", rates, "GFLOP/s")
 
 
+def gpu_jobs(setup: Setup) -> Iterator[Contest]:
+    probe = setup.report("--backend cuda --n 1 --samples 1")
+    if probe["results"][0]["status"] != "ok":
+        print(f"skipped: {probe['results'][0]['reason']}", file=sys.stderr)
+        return
+    gpu = next(iter(probe["systems"].values()))["gpus"][0]
+    for group in (kernels, transfers, graphs, arithmetic):
+        if setup.wants(group.__name__):
+            yield from group(setup, gpu)
+
+
 def ranks(setup: Setup) -> Iterator[Contest]:
-    flags = f"--backend openmp,mpi,hybrid --op triad --n {setup.n} --transfer local"
-    results = {
-        r["backend"]: r for r in setup.results(f"{flags} --rounds {setup.turns} --max-time 0.4")
-    }
-    threads = results.pop("openmp")
-    for backend, result in results.items():
-        rates = {"vbench": compute_rates(result), "openmp": compute_rates(threads)}
-        yield Contest(f"{backend}/triad/f64/cores={threads['threads']}", rates)
+    """Compute on the ranks' own arrays, and the whole job in a shared window, beside threads."""
+    for transfer, op, rates_of in (("local", "triad", compute_rates), ("shared", "add", job_rates)):
+        if not setup.wants(f"ranks/{transfer}/{op}/f64"):
+            continue
+        flags = f"--backend openmp,mpi,hybrid --op {op} --n {setup.n} --transfer {transfer}"
+        threads, *others = setup.results(f"{flags} --rounds {setup.turns} --max-time 0.4")
+        for result in others:
+            name = f"{result['backend']}/{transfer}/{op}/f64/cores={threads['threads']}"
+            yield Contest(name, {"vbench": rates_of(result), "openmp": rates_of(threads)})
 
 
 def steps(setup: Setup) -> Iterator[Contest]:

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from contests import Contest, Setup
 
 WALKS = [
-    f"{stores},{streams},{prefetch}"
+    f"{stores},{streams},{reading}"
     for stores in ("cached", "streaming")
     for streams in (1, 2, 4, 8)
-    for prefetch in (0, 2048)
+    for reading in ("0", "2048", "2048,long")
+    if streams > 1 or not reading.endswith("long")
 ]
 FINALISTS = 2
 PROCESSES_A_TURN = 4

@@ -9,7 +9,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib" "$ORIGIN/..")
 
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/share"
-  share/presets/*.toml share/*.schema.json)
+  share/presets/*.toml share/models/*.toml share/models/*/*.in share/*.schema.json)
 foreach(file IN LISTS data_files)
   configure_file("share/${file}" "${VBENCH_DATA_DIR}/${file}" COPYONLY)
 endforeach()

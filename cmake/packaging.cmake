@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/vbench DESTINATION include COMPONENT core)
-install(DIRECTORY share/presets scripts/slurm DESTINATION ${VBENCH_DATA_DIR} COMPONENT core)
+install(DIRECTORY share/models share/presets scripts/slurm DESTINATION ${VBENCH_DATA_DIR} COMPONENT core)
 install(FILES share/report.schema.json DESTINATION ${VBENCH_DATA_DIR} COMPONENT core)
 install(FILES README.md LICENSE DESTINATION share/doc/vbench COMPONENT core)
 install(DIRECTORY docs examples DESTINATION share/doc/vbench COMPONENT core)

@@ -56,7 +56,7 @@ install(TARGETS vbench DESTINATION bin COMPONENT core)
 # Most of a file's time goes into the libraries' headers and templates, which a group shares. So
 # names in unnamed namespaces must differ within a group.
 set_target_properties(vbench_core vbench PROPERTIES UNITY_BUILD ${VBENCH_UNITY} UNITY_BUILD_MODE GROUP)
-foreach(group "base|stats|system|report|plan" "loop" "worker|run|ab|slurm" "analysis|render" "cli")
+foreach(group "base|stats|system|report|plan" "loop|emit" "worker|run|ab|slurm|advice" "analysis|render" "cli")
   set(members ${core_sources} ${cli_sources})
   list(FILTER members INCLUDE REGEX "/(${group})/[^/]+$")
   string(MAKE_C_IDENTIFIER "${group}" name)

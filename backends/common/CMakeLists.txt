@@ -21,7 +21,7 @@ if(hwy_FOUND)
   # The kernels keep vectors in arrays, which the scalable instruction sets do not allow.
   target_compile_definitions(vbench_simd PRIVATE HWY_COMPILE_ALL_ATTAINABLE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-  target_compile_options(vbench_simd PRIVATE -falign-loops=64)
+  target_compile_options(vbench_simd PRIVATE -falign-loops=64 -fopenmp-simd)
 
   add_library(vbench_one_thread STATIC cpu/engine.cpp cpu/loop_kernels.cpp cpu/textbook.cpp)
   target_link_libraries(vbench_one_thread PUBLIC vbench_simd)
@@ -40,7 +40,7 @@ if(hwy_FOUND)
   endif()
   if(MPI_C_FOUND)
     add_library(vbench_ranks STATIC mpi/rank_layer.cpp mpi/distribution.cpp mpi/op_distribution.cpp
-      mpi/loop_distribution.cpp)
+      mpi/loop_distribution.cpp mpi/shared_window.cpp)
     set_target_properties(vbench_ranks PROPERTIES UNITY_BUILD ${VBENCH_UNITY})
     target_link_libraries(vbench_ranks PUBLIC vbench_host MPI::MPI_C)
     set(mpiexec mpiexec)
@@ -56,7 +56,7 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   # Linked against the real runtime by the backends, and against a double by the tests.
   add_library(vbench_cuda_host STATIC cuda/runtime.cpp cuda/gpu_backend.cpp cuda/host_buffers.cpp
-    cuda/kernel_backend.cpp cuda/shapes.cpp)
+    cuda/graph.cpp cuda/kernel_backend.cpp cuda/shapes.cpp cuda/staging.cpp)
   target_link_libraries(vbench_cuda_host PUBLIC vbench_nvidia vbench_loops)
   target_include_directories(vbench_cuda_host SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(vbench_cuda_host PRIVATE "VBENCH_CUDA_ARCHITECTURES=\"${architectures}\"")

@@ -1,4 +1,7 @@
 // The cuda-unified backend: the same kernels on managed memory.
+#include <utility>
+#include <vbench/arena.hpp>
+
 #include "cuda/kernel_backend.hpp"
 
 namespace vbench {
@@ -37,6 +40,7 @@ class ManagedMemory final : public KernelBackend {
   // Every array starts each sample on the host, or its migration would escape the clock.
   void reset() override {
     KernelBackend::reset();
+    if (!std::exchange(has_run_, true) && case_.starts_cold()) return;  // they are there already
     if (device().concurrent_managed_access) {
       timed("reset", [this] { prefetch(memory_.data(), bytes_, cudaCpuDeviceId, stream()); });
       return;
@@ -107,11 +111,15 @@ class ManagedMemory final : public KernelBackend {
       memory_.release();
       require_device_memory(bytes_, 0);
     }
-    return layout.at(memory_.reserve(bytes_));
+    const bool is_new = bytes_ > memory_.size();
+    std::byte* const pages = memory_.reserve(bytes_);
+    if (is_new) touch_pages(pages, bytes_);
+    return layout.at(pages);
   }
 
   DeviceBuffer memory_{allocate_managed};
   std::uint64_t bytes_ = 0;
+  bool has_run_ = false;
   std::array<std::uint64_t, max_loop_totals> totals_{};
 };
 

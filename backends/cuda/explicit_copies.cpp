@@ -2,6 +2,7 @@
 #include "cuda/host_buffers.hpp"
 #include "cuda/kernel_backend.hpp"
 #include "cuda/shapes.hpp"
+#include "cuda/staging.hpp"
 #include "host/calibration.hpp"
 
 namespace vbench {
@@ -20,60 +21,67 @@ class ExplicitCopies final : public KernelBackend {
  public:
   static Description describe() {
     Description d = describe_kernels("cuda", "CUDA with explicit copies",
-                                     {"pinned", "pageable", "overlap", "zero-copy"});
-    d.gains.insert(d.gains.end(), {usual_gains::pinning(), usual_gains::overlap()});
+                                     {"pinned", "pageable", "overlap", "zero-copy", "staged"});
+    d.gains.insert(d.gains.end(), {usual_gains::pinning(),
+                                   usual_gains::overlap(),
+                                   {"staging", "transfer", "pageable", "staged", true}});
     return d;
+  }
+
+  [[nodiscard]] std::uint64_t host_bytes(const Case& c) const override {
+    return c.held_bytes() +
+           (c.transfer == "staged" ? Staging::bytes_for(Staging::plans_for(c).front()) : 0);
   }
 
   View view(Array array) override { return whole_view(host_.arrays(), array, case_); }
 
   void tune() override {
-    if (chunks_.size() < 2) return KernelBackend::tune();
-    plan_chunks(quickest<Pipeline>({{32, 1}, {32, 2}, {96, 1}, {96, 2}}, {3, 0.005, 0.5},
-                                   [this](const Pipeline& pipeline) {
-                                     plan_chunks(pipeline);
-                                     return compute(1);
-                                   }));
-  }
-
-  // Each sample's download must come from that sample's kernel.
-  void reset() override {
-    KernelBackend::reset();
-    for (const ArrayShape& shape : shapes_) {
-      if (zero_copy() || shape.is_read()) continue;
-      timed("reset", [&] {
-        VBENCH_CUDA(cudaMemsetAsync(device_arrays_[shape.array], 0xff, shape.bytes(), stream()));
-      });
-    }
+    if (case_.starts_cold()) return;
+    KernelBackend::tune();
+    if (staging_) tune_staging();
+    if (chunks_.size() > 1) tune_chunks();
   }
 
   double upload() override {
     if (phases() != VBENCH_SEPARATE) return 0;
-    return timed("upload", [this] { copy_inputs({0, case_.n}, stream()); });
+    return timed("upload", [this] {
+      staging_ ? stage(&ArrayShape::is_read, cudaMemcpyHostToDevice)
+               : copy_inputs({0, case_.n}, stream());
+    });
   }
 
   double compute(std::uint64_t repeats) override {
-    return chunks_.empty() ? KernelBackend::compute(repeats)
-                           : timed("overlap", [this] { enqueue_chunks(); });
+    if (chunks_.empty()) return KernelBackend::compute(repeats);
+    // Chunks that took all their steps at once would stay in cache, as no whole step does.
+    return timed("overlap", [&] {
+      enqueue_chunks({.uploads = true, .downloads = repeats == 1});
+      if (repeats == 1) return;
+      enqueue_steps(repeats - 2);
+      enqueue_chunks({.uploads = false, .downloads = true});
+    });
   }
 
   double download() override {
     const bool reduces = case_.reduces();
     if (!reduces && phases() != VBENCH_SEPARATE) return 0;
     return timed("download", [&] {
-      if (phases() == VBENCH_SEPARATE) copy_outputs({0, case_.n}, stream());
+      if (staging_) {
+        stage(&ArrayShape::is_written, cudaMemcpyDeviceToHost);
+      } else if (phases() == VBENCH_SEPARATE) {
+        copy_outputs({0, case_.n}, stream());
+      }
       if (reduces) download_total(host_.arrays()[case_.totals_array()], stream());
     });
   }
 
   Execution observe(Notes& details) override {
     host_.observe(details);
-    const Execution execution = KernelBackend::observe(details);
+    if (staging_) staging_->observe(details);
+    Execution execution = KernelBackend::observe(details);
     if (!chunks_.empty()) {
-      const std::uint64_t threads = execution.grid * execution.block_x * execution.block_y;
+      observe_shape(chunk_shape_, chunks_.front().slice.count, execution, details);
       details.set("chunks", chunks_.size());
       details.set("upload_streams", up_.size());
-      details.set("elements_per_thread", (chunks_.front().slice.count + threads - 1) / threads);
     }
     return execution;
   }
@@ -84,6 +92,21 @@ class ExplicitCopies final : public KernelBackend {
     Event uploaded = make_event(cudaEventDisableTiming);
     Event computed = make_event(cudaEventDisableTiming);
   };
+
+  // What travels beside a step.
+  struct Travel {
+    bool uploads;
+    bool downloads;
+  };
+
+  void spoil_device_output() override {
+    for (const ArrayShape& shape : shapes_) {
+      if (zero_copy() || shape.is_read()) continue;
+      timed("reset", [&] {
+        VBENCH_CUDA(cudaMemsetAsync(device_arrays_[shape.array], 0xff, shape.bytes(), stream()));
+      });
+    }
+  }
 
   [[nodiscard]] bool zero_copy() const { return case_.transfer == "zero-copy"; }
 
@@ -100,10 +123,42 @@ class ExplicitCopies final : public KernelBackend {
       require_device_memory(case_.held_bytes(), memory_.size());
       memory_.reserve(layout.bytes());
     }
-    host_.prepare(case_, device(), case_.transfer != "pageable");
+    if (phases() == VBENCH_OVERLAPPED && replays_graphs() && case_.steps() < 3)
+      throw Skipped(
+          "with overlap, a graph holds the steps between the first and the last; raise --steps");
+    const bool is_staged = case_.transfer == "staged";
+    host_.prepare(case_, device(), case_.transfer != "pageable" && !is_staged);
+    staging_.reset();
+    if (is_staged) staging_.emplace(case_, device());
     chunks_.clear();
     if (phases() == VBENCH_OVERLAPPED) plan_chunks({});
     return zero_copy() ? host_.mapped_arrays(case_) : layout.at(memory_.data());
+  }
+
+  void tune_staging() {
+    staging_->follow(
+        quickest(Staging::plans_for(case_), {3, 0.01, 0.4}, [this](const Staging::Plan& plan) {
+          staging_->follow(plan);
+          return upload();
+        }));
+  }
+
+  void stage(bool (ArrayShape::*travels)() const, cudaMemcpyKind direction) {
+    std::vector<Transfer> transfers;
+    for (const ArrayShape& shape : shapes_) {
+      if ((shape.*travels)())
+        transfers.push_back(
+            {host_.arrays()[shape.array], device_arrays_[shape.array], shape.bytes()});
+    }
+    staging_->copy(transfers, direction);
+  }
+
+  void tune_chunks() {
+    plan_chunks(quickest<Pipeline>({{32, 1}, {32, 2}, {96, 1}, {96, 2}}, {3, 0.005, 0.5},
+                                   [this](const Pipeline& pipeline) {
+                                     plan_chunks(pipeline);
+                                     return compute(1);
+                                   }));
   }
 
   void plan_chunks(const Pipeline& pipeline) {
@@ -117,11 +172,11 @@ class ExplicitCopies final : public KernelBackend {
       chunks_.push_back({slice_of(case_.n, i, count, 1024)});
     Case largest = case_;
     largest.n = chunks_.front().slice.count;
-    shape_ = candidate_shapes(largest, device()).front();
+    chunk_shape_ = candidate_shapes(largest, device()).front();
   }
 
   // Streams for each direction and one for the kernels, so that neither copy engine ever waits.
-  void enqueue_chunks() {
+  void enqueue_chunks(Travel travel) {
     const auto then = [](cudaStream_t first, const Event& event, cudaStream_t second) {
       VBENCH_CUDA(cudaEventRecord(event.get(), first));
       VBENCH_CUDA(cudaStreamWaitEvent(second, event.get(), 0));
@@ -130,10 +185,12 @@ class ExplicitCopies final : public KernelBackend {
     for (std::size_t i = 0; i < chunks_.size(); ++i) {
       const Chunk& chunk = chunks_[i];
       const Stream& up = up_[i % up_.size()];
-      copy_inputs(chunk.slice, up.get());
-      then(up.get(), chunk.uploaded, stream());
-      launch(chunk.slice, shape_);
-      if (std::ranges::none_of(shapes_, &ArrayShape::is_written)) continue;
+      if (travel.uploads) {
+        copy_inputs(chunk.slice, up.get());
+        then(up.get(), chunk.uploaded, stream());
+      }
+      launch(chunk.slice, chunk_shape_);
+      if (!travel.downloads || std::ranges::none_of(shapes_, &ArrayShape::is_written)) continue;
       then(stream(), chunk.computed, down_.get());
       copy_outputs(chunk.slice, down_.get());
     }
@@ -166,7 +223,9 @@ class ExplicitCopies final : public KernelBackend {
 
   HostBuffers host_;
   DeviceBuffer memory_;
+  std::optional<Staging> staging_;
   std::vector<Chunk> chunks_;
+  Shape chunk_shape_;
   std::vector<Stream> up_;
   Stream down_{nullptr, nullptr};
 };

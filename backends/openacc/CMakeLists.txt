@@ -57,7 +57,8 @@ endif()
 set(VBENCH_OPENACC_OFFLOADS ${offload} CACHE INTERNAL "")
 
 set(loop_flags "-std=c++20 -O3 -shared -fPIC ${chosen} ${loop_flags}")
-set(loop_files "${CMAKE_CURRENT_SOURCE_DIR}/loop_call.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/loop_regions.hpp")
+set(loop_files "${CMAKE_CURRENT_SOURCE_DIR}/loop_call.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/gang_totals.hpp"
+  "${CMAKE_CURRENT_SOURCE_DIR}/loop_regions.hpp")
 vbench_embed(vbench_openacc_host openacc_loop ${loop_files})
 vbench_shipped_loops(openacc openacc "${compiler}" "${loop_flags}" .cpp ${loop_files})
 target_compile_definitions(vbench_openacc_host PRIVATE "VBENCH_ACC_PROGRAM=\"${compiler}\""
@@ -71,7 +72,7 @@ add_custom_command(OUTPUT regions.o
   COMMAND "${compiler}" ${flags} -std=c++20 "-I${PROJECT_SOURCE_DIR}/include" "-I${common_dir}"
     -DVBENCH_ACC_OFFLOAD=${offload} "-DVBENCH_ACC_COMPILER=\"${banner} ${chosen}\""
     -c "${CMAKE_CURRENT_SOURCE_DIR}/regions.cpp" -o regions.o
-  DEPENDS regions.cpp regions.hpp loop_call.hpp ${loop_terms} ${interface_headers}
+  DEPENDS regions.cpp regions.hpp loop_call.hpp gang_totals.hpp ${loop_terms} ${interface_headers}
   COMMENT "Compiling the OpenACC regions" VERBATIM)
 add_custom_command(OUTPUT "${plugin}"
   COMMAND "${compiler}" ${flags} -shared regions.o -o "${plugin}" -Wl,--whole-archive

@@ -20,8 +20,9 @@ class OpenAcc final : public Backend {
             .ops = names_of(known_ops),
             .axes = {"cache", "device"},
             .variants = {{"tuned", {"block"}}, {"naive"}, {"kernels"}},
-            .transfers = {"explicit", "implicit"},
-            .gains = {usual_gains::tuning()},
+            .transfers = {"explicit", "implicit", "pinned"},
+            .gains = {usual_gains::tuning(),
+                      {usual_gains::pinning().name, "transfer", "explicit", "pinned", true}},
             .version_notes = {"driver"},
             .runs_loops = true};
   }
@@ -64,8 +65,7 @@ class OpenAcc final : public Backend {
     if (gpus_)
       gpus_->require_memory(c.held_bytes() + scratch_bytes(c), acc::free_device_bytes(c.device), 0);
     const Layout layout(c);
-    if (arena_.reserve(layout.bytes() + scratch_bytes(c)))
-      numa_node_ = arena_.populate(*c.services, gpus_ ? gpus_->device().numa_node : -1);
+    reserve_host_memory(layout.bytes() + scratch_bytes(c));
     arrays_ = layout.at(arena_.data());
     scratch_ = arena_.data() + layout.bytes();
     region_.a = arrays_[Array::a];
@@ -81,7 +81,8 @@ class OpenAcc final : public Backend {
   View view(Array array) override { return whole_view(arrays_, array, case_); }
 
   void tune() override {
-    if (region_.style != acc::Style::tuned || phases() != VBENCH_SEPARATE) return;
+    if (region_.style != acc::Style::tuned || phases() != VBENCH_SEPARATE || case_.starts_cold())
+      return;
     upload();
     region_ = quickest(tuned_regions(), {5, 0.002, 0.25}, [this](const acc::Region& region) {
       return host_seconds([&] { run(region); });
@@ -89,6 +90,7 @@ class OpenAcc final : public Backend {
   }
 
   void reset() override {
+    if (case_.starts_cold()) return;
     if (gpus_) gpus_->watch();
     for (const ArrayShape& shape : shapes_) {
       if (phases() == VBENCH_SEPARATE && !shape.is_read())
@@ -126,6 +128,7 @@ class OpenAcc final : public Backend {
     Execution execution = on_gpu && gpus_ ? gpus_->observe(details) : Execution{};
     execution.on_gpu = on_gpu ? 1 : 0;
     execution.phases = phases();
+    execution.repeats_while_moving = 1;
     if (!on_gpu) {
       details.warn(gpus_ ? "OpenACC ran on the host although there is a GPU; unset ACC_DEVICE_TYPE"
                          : fallback_);
@@ -133,6 +136,10 @@ class OpenAcc final : public Backend {
     }
     details.set("setup_seconds/context", context_seconds_);
     if (numa_node_ >= 0) details.set("host_numa_node", numa_node_);
+    if (pinned_) {
+      details.set("setup_seconds/pinning", pinning_seconds_);
+      details.set("pinned_bytes", arena_.size());
+    }
     execution.block_x = region_.vector_length;
     execution.grid = region_.gangs;
     if (const std::uint64_t lanes = execution.block_x * execution.grid; lanes > 0)
@@ -152,6 +159,16 @@ class OpenAcc final : public Backend {
   }
 
   void run(const acc::Region& region) { loop_ ? loop_->run(region) : acc::run(region); }
+
+  void reserve_host_memory(std::uint64_t bytes) {
+    const bool pins = gpus_ && case_.transfer == "pinned";
+    if (!pins || bytes > arena_.size()) pinned_.reset();
+    if (arena_.reserve(bytes))
+      numa_node_ = arena_.populate(*case_.services, gpus_ ? gpus_->device().numa_node : -1);
+    pinning_seconds_ = 0;
+    if (pins && !pinned_)
+      pinning_seconds_ = host_seconds([this] { pinned_.emplace(arena_.data(), arena_.size()); });
+  }
 
   void select_device() {
     if (gpus_) {
@@ -186,9 +203,9 @@ class OpenAcc final : public Backend {
     const std::uint64_t resident_lanes = gpus_ ? std::uint64_t{gpus_->device().multiprocessors} *
                                                      gpus_->device().threads_per_multiprocessor
                                                : 1024;
-    // Each gang of a reduction ends in a contended update, so there are few of them.
+    // The host joins a result from each gang of a reduction, so there are few of them.
     const auto waves =
-        case_.reduces() ? std::vector{0.5, 0.25, 1.0} : std::vector{4096.0, 16.0, 4.0};
+        case_.reduces() ? std::vector{1.0, 2.0, 0.5} : std::vector{4096.0, 16.0, 4.0};
     std::vector<acc::Region> regions;
     for (const unsigned length : asked != 0 ? std::vector{static_cast<unsigned>(asked)}
                                             : std::vector{256U, 128U, 512U, 1024U}) {
@@ -221,6 +238,8 @@ class OpenAcc final : public Backend {
   bool device_selected_ = false;
   double context_seconds_ = 0;
   Arena arena_;
+  std::optional<PinnedPages> pinned_;
+  double pinning_seconds_ = 0;
   Arrays arrays_;
   std::byte* scratch_ = nullptr;
   int numa_node_ = -1;

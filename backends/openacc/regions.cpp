@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "gang_totals.hpp"
+
 #define VBENCH_ACC(directive) VBENCH_PRAGMA(acc directive)
 #define VBENCH_PRAGMA(text) _Pragma(#text)
 
@@ -39,6 +41,35 @@ VBENCH_FORMULA T reduce_rows(const T* a, const T* b) {
     return ReductionOf<op, T>::combine(term, reduce_rows<op, length, T, row + 1>(a, b));
   }
 }
+
+// A reduction, for total_of_gangs().
+template <Op op, class T>
+struct Terms {
+  struct Totals {
+    T values[1] = {ReductionOf<op, T>::identity};
+    VBENCH_FORMULA void join(const T* terms) {
+      values[0] = ReductionOf<op, T>::combine(values[0], *terms);
+    }
+  };
+
+  const T* a;
+  const T* b;
+  std::uint64_t n;
+  std::uint64_t gangs;
+
+  template <unsigned length>
+  [[nodiscard]] VBENCH_FORMULA Totals at_lane(std::uint64_t lane) const {
+    const std::uint64_t first = first_of_lane<length>(lane);
+    if (first + (elements_a_lane - 1) * length < n)
+      return {{reduce_rows<op, length>(a + first, b + first)}};
+    Totals own;
+    for (std::uint64_t i = first; i < n; i += length) {
+      const T term = term_at<op>(a, b, i);
+      own.join(&term);
+    }
+    return own;
+  }
+};
 
 using Rows = std::make_index_sequence<elements_a_lane>;
 
@@ -95,31 +126,21 @@ void reduce(const Region& region) {
 #define VBENCH_KERNELS(combiner)                                    \
   VBENCH_ACC(kernels loop independent VBENCH_REDUCE_DATA(combiner)) \
   for (std::uint64_t i = 0; i < n; ++i) total = Total::combine(total, term_at<op>(a, b, i));
-#define VBENCH_TUNED(combiner)                                                                   \
-  VBENCH_ACC(parallel loop gang vector num_gangs(gangs) vector_length(length)                    \
-                 VBENCH_REDUCE_DATA(combiner))                                                   \
-  for (std::uint64_t lane = 0; lane < lanes; ++lane) {                                           \
-    const std::uint64_t first = first_of_lane<length>(lane);                                     \
-    if (first + (elements_a_lane - 1) * length < n) {                                            \
-      total = Total::combine(total,                                                              \
-                             reduce_rows<op, length>(a + first, (reads_b<op> ? b : a) + first)); \
-    } else {                                                                                     \
-      for (std::uint64_t i = first; i < n; i += length)                                          \
-        total = Total::combine(total, term_at<op>(a, b, i));                                     \
-    }                                                                                            \
-  }
   if constexpr (style == Style::naive) {
     VBENCH_WITH_OPERATOR(combiner_of<op>, VBENCH_NAIVE)
   } else if constexpr (style == Style::kernels) {
     VBENCH_WITH_OPERATOR(combiner_of<op>, VBENCH_KERNELS)
   } else {
-    const std::uint64_t lanes = lanes_for<length>(n);
-    const int gangs = static_cast<int>(region.gangs);
-    VBENCH_WITH_OPERATOR(combiner_of<op>, VBENCH_TUNED)
+    VBENCH_ACC(data copyin(a [0:n], b [0:read_b])) {
+      const auto on_device = [](const T* array) {
+        return static_cast<const T*>(acc_deviceptr(const_cast<T*>(array)));
+      };
+      const Terms<op, T> terms{on_device(a), on_device(reads_b<op> ? b : a), n, region.gangs};
+      total = total_of_gangs<length>(terms, n).values[0];
+    }
   }
 #undef VBENCH_NAIVE
 #undef VBENCH_KERNELS
-#undef VBENCH_TUNED
   *static_cast<T*>(region.c) = total;
 }
 

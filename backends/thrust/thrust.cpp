@@ -39,11 +39,6 @@ class Thrust final : public GpuBackend {
 
   View view(Array array) override { return whole_view(host_.arrays(), array, case_); }
 
-  void reset() override {
-    GpuBackend::reset();
-    timed("reset", [this] { job_->reset(); });
-  }
-
   double upload() override {
     return timed("upload", [this] { job_->upload(); });
   }
@@ -68,6 +63,9 @@ class Thrust final : public GpuBackend {
 
  private:
   [[nodiscard]] cudaStream_t stream() const override { return nullptr; }
+  void spoil_device_output() override {
+    timed("reset", [this] { job_->reset(); });
+  }
 
   HostBuffers host_;
   std::unique_ptr<ThrustJob> job_;

@@ -146,6 +146,7 @@ typedef struct vbench_execution {
   double peak_gbs;
   /* Since version 2. */
   uint64_t method; /* rises when this case starts to measure something else; 0 counts as 1 */
+  uint64_t repeats_while_moving; /* compute moves data, and still does all its repeats */
 } vbench_execution;
 
 /* Functions return an enum vbench_status. backend.hpp says what each one does. */

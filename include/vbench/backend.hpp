@@ -41,7 +41,8 @@ class Backend {
   // Where vbench writes the inputs before upload() and reads the output after download().
   virtual View view(Array) = 0;
 
-  // Untimed steps: once the inputs are there; before each sample; before a cold compute.
+  // Once the inputs are there; before each sample; before a compute on a cold cache. These are
+  // untimed, but a cold start pays for the first two.
   virtual void tune() {}
   virtual void reset() {}
   virtual void flush_cache() {}

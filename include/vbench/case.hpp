@@ -43,6 +43,12 @@ struct Case {
   }
   // Threads and ranks do not meet between repeats.
   [[nodiscard]] bool free_running() const { return axis("sync") == "none"; }
+  // Every call is then inside the total, so a backend neither calibrates nor spoils its output.
+  [[nodiscard]] bool starts_cold() const { return axis("start") == "cold"; }
+  // The repeats of a sample's compute.
+  [[nodiscard]] std::uint64_t steps() const {
+    return axis("steps").empty() ? 1 : std::stoull(axis("steps"));
+  }
 
   // Of its reductions, whose results are the elements of totals_array().
   [[nodiscard]] std::vector<Combiner> combiners() const {

@@ -55,11 +55,6 @@ Estimate crossing_of(const std::vector<Matchup>& matchups, std::size_t first) {
           x(first_lasting_win(matchups, &Estimate::low))};
 }
 
-std::string two_digits(double value) {
-  const double unit = std::max(1.0, std::pow(10, std::floor(std::log10(value)) - 1));
-  return format_count(static_cast<std::uint64_t>(std::round(value / unit) * unit));
-}
-
 // A process pays for its context once, and for pinning once a size, so another case may hold them.
 std::string setup_left_out(const Result& gpu, const Results& results) {
   Strings costs;
@@ -124,7 +119,7 @@ void report_crossing(const std::string& problem, Phase phase, const std::string&
     text = fmt::format(
         "a GPU beats the best CPU backend from about {} = {} (between {} and {}; measured up to "
         "{})",
-        symbol, two_digits(at.value), format_count(static_cast<std::uint64_t>(at.low)),
+        symbol, format_roughly(at.value), format_count(static_cast<std::uint64_t>(at.low)),
         format_count(static_cast<std::uint64_t>(at.high)), format_count(matchups.back().x));
   }
   const Matchup& last = matchups.back();

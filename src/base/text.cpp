@@ -97,6 +97,11 @@ Strings shell_words(const std::string& command) {
   return words;
 }
 
+std::string format_roughly(double count) {
+  const double unit = std::max(1.0, std::pow(10, std::floor(std::log10(count)) - 1));
+  return format_count(static_cast<std::uint64_t>(std::round(count / unit) * unit));
+}
+
 std::string format_number(double value) {
   const double size = std::abs(value);
   if (size == 0 || !std::isfinite(size)) return fmt::format("{}", value);

@@ -34,6 +34,8 @@ std::string format_seconds(double seconds);
 std::string format_bytes(double bytes);
 // 1e8 and 2^20 where they are exact, and shorter.
 std::string format_count(std::uint64_t count);
+// The same, to two significant digits.
+std::string format_roughly(double count);
 // Three significant digits, never with an exponent.
 std::string format_number(double value);
 // Such as "0-3,8".

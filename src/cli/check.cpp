@@ -17,6 +17,9 @@ std::vector<Flags> conformance_sweeps(const Strings& backends, const Strings& ow
   const Flags common{
       {"backend", backends}, {"op", {"all"}},    {"type", {"all"}},   {"threads", {"3"}},
       {"ranks", {"3"}},      {"samples", {"2"}}, {"timeout", {"60"}}, {"oversubscribe", {"true"}}};
+  const Flags jobs = layered(
+      common,
+      {{"n", {"4099"}}, {"op", {"add,axpy,dot"}}, {"type", {"f32"}}, {"transfer", {"all"}}});
   return {
       layered(
           common,
@@ -33,7 +36,13 @@ std::vector<Flags> conformance_sweeps(const Strings& backends, const Strings& ow
                        {"type", {"f32"}},
                        {"cache", {"cold"}},
                        {"scaling", {"weak"}}}),
-      layered(common, {{"n", {"1021"}}, {"op", {"poly"}}, {"intensity", {"3,4096"}}})};
+      layered(common, {{"n", {"1021"}}, {"op", {"poly"}}, {"intensity", {"3,4096"}}}),
+      layered(jobs, {{"steps", {"3"}}, {"launch", {"stream,graph"}}}),
+      layered(jobs, {{"op", {"axpy"}},
+                     {"steps", {"2"}},
+                     {"start", {"cold"}},
+                     {"samples", {"1"}},
+                     {"warmup", {"0"}}})};
 }
 
 // For --set.

@@ -36,6 +36,8 @@ struct CommandSpec {
 };
 
 CommandSpec run_command();
+CommandSpec advise_command();
+CommandSpec emit_command();
 CommandSpec list_command();
 CommandSpec doctor_command();
 CommandSpec check_command();

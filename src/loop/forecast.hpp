@@ -8,6 +8,7 @@ namespace vbench::loop {
 
 // The first iterations stand for all, where a full pass would be too slow.
 inline constexpr std::uint64_t sampled_iterations = 2048;
+inline constexpr std::uint64_t most_forecast_steps = 4096;
 
 template <class T>
 struct Survey {
@@ -32,7 +33,7 @@ template <class T>
 std::uint64_t steady_steps(const Tree& tree, Oracle<T> oracle, std::uint64_t n) {
   if (!oracle.is_in_place()) return UINT64_MAX;
   constexpr std::uint64_t followed = 8;
-  std::uint64_t steady = 4096;
+  std::uint64_t steady = most_forecast_steps;
   const auto is_ordinary = [&](const Write& write) {
     const auto& value = oracle.value_of(write.node);
     return value.is_defined() && std::fpclassify(value.rounded()) != FP_SUBNORMAL;
@@ -45,6 +46,14 @@ std::uint64_t steady_steps(const Tree& tree, Oracle<T> oracle, std::uint64_t n) 
     }
   }
   return steady;
+}
+
+// For a job of more steps than are steady.
+inline std::optional<std::string> doubt_about_steps(std::uint64_t steady, std::uint64_t steps) {
+  if (steady >= std::min(steps, most_forecast_steps)) return std::nullopt;
+  return "after " + plural(steady, "step") +
+         " the values overflow or fade to nothing, so later steps cannot be checked and may run at "
+         "another speed; choose values that stay in range with --let";
 }
 
 struct Forecast {

@@ -61,12 +61,7 @@ Expression expression_of(const Node& node, const std::vector<Expression>& earlie
 // What is used once stays in its place, so that a branch is computed only if it is taken.
 std::string statements_of(const Tree& tree) {
   constexpr unsigned deepest = 32;
-  std::vector<unsigned> uses(tree.nodes.size());
-  for (const Node& node : tree.nodes) {
-    for (unsigned i = 0; i < info(node.kind).operands; ++i) ++uses[node.operands[i]];
-  }
-  for (const Write& write : tree.writes) ++uses[write.node];
-  for (const Total& total : tree.totals) ++uses[total.node];
+  const std::vector<unsigned> uses = tree.uses();
   std::string text;
   std::vector<Expression> expressions;
   for (const Node& node : tree.nodes) {

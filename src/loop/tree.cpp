@@ -88,6 +88,16 @@ bool Tree::has_sum() const {
   return std::ranges::find(totals, Combiner::sum, &Total::combiner) != totals.end();
 }
 
+std::vector<unsigned> Tree::uses() const {
+  std::vector<unsigned> counts(nodes.size());
+  for (const Node& node : nodes) {
+    for (unsigned i = 0; i < info(node.kind).operands; ++i) ++counts[node.operands[i]];
+  }
+  for (const Write& write : writes) ++counts[write.node];
+  for (const Total& total : totals) ++counts[total.node];
+  return counts;
+}
+
 std::uint64_t Tree::position_of(const Element& element) const {
   std::int64_t lowest = element.offset;
   for (const Element& other : elements()) {

@@ -97,6 +97,8 @@ struct Tree {
   [[nodiscard]] bool holds_indices(unsigned array) const;
   [[nodiscard]] bool is_indirect() const;
   [[nodiscard]] bool has_sum() const;
+  // Of each node: by other nodes, writes and totals.
+  [[nodiscard]] std::vector<unsigned> uses() const;
   // An array starts at its lowest subscript, so this counts from there.
   [[nodiscard]] std::uint64_t position_of(const Element& element) const;
   // Such as x[4*i+1].

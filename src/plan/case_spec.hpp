@@ -31,6 +31,7 @@ struct CaseSpec {
   std::uint64_t rounds = 1;
 
   [[nodiscard]] bool reads(const std::string& axis) const { return axes.contains(axis); }
+  [[nodiscard]] bool starts_cold() const { return text("start") == "cold"; }
   [[nodiscard]] std::optional<std::string> text(const std::string& axis) const;
   // Nothing for `auto`, `max`, `all`, and an axis that is not read.
   [[nodiscard]] std::optional<std::uint64_t> count(const std::string& axis) const;

@@ -70,6 +70,7 @@ Strings backends_of(const Flags& sweep, const Backends& backends) {
 }
 
 bool has_axis_by_itself(const Work& work, AxisScope scope) {
+  if (scope == AxisScope::every_case) return true;
   if (!work.loop) return scope == AxisScope::chains && info(work.op).chained;
   return (scope == AxisScope::indirect_loops && work.loop->tree.is_indirect()) ||
          (scope == AxisScope::users_loops && !work.loop->is_shipped);

@@ -134,11 +134,15 @@ class Baselines {
 std::vector<Field> measure_fields(const Results& rows, const Baselines* baselines) {
   const auto any = [&](auto test) { return std::ranges::any_of(rows, test); };
   std::vector<Field> fields;
-  for (const Phase phase : {Phase::upload, Phase::compute, Phase::download, Phase::total}) {
-    fields.push_back({name_of(phase), true, [phase](const Result& r) {
-                        return r.time(phase) ? format_seconds(*r.time(phase)) : nothing;
+  const auto add_time = [&](const std::string& title, const std::string& series) {
+    fields.push_back({title, true, [series](const Result& r) {
+                        return r.median_of(series) ? format_seconds(*r.median_of(series)) : nothing;
                       }});
-  }
+  };
+  if (any([](const Result* r) { return r->find(start_series) != nullptr; }))
+    add_time("start-up", std::string(start_series));
+  for (const Phase phase : {Phase::upload, Phase::compute, Phase::download, Phase::total})
+    add_time(name_of(phase), name_of(phase));
   fields.push_back({"GB/s", true, field(&Result::bandwidth_gbs)});
   if (any([](const Result* r) { return r->count("intensity").has_value(); }))
     fields.push_back({"GFLOP/s", true, field(&Result::gflops)});
@@ -171,7 +175,8 @@ Results rows_of(const Report& report) {
     if (result.status != Status::skipped) rows.push_back(&result);
   }
   std::ranges::stable_sort(rows, {}, [&](const Result* r) {
-    return std::tuple(order.at(r->op + r->type), r->n, r->count("intensity"));
+    return std::tuple(order.at(r->op + r->type), r->n, r->count("intensity"),
+                      r->axis("start") == "cold", r->count("steps").value_or(1));
   });
   return rows;
 }
@@ -196,6 +201,11 @@ void show_peek(const Result& result, Document& document) {
   document.table(table);
 }
 
+bool goes_without_saying(const std::string& title, const std::string& value) {
+  const Axis* axis = find_axis(title);
+  return axis != nullptr && axis->scope == AxisScope::every_case && value == axis->fallback;
+}
+
 void show_table(const Report& report, const Results& rows, Document& document) {
   Strings constants;
   std::vector<Field> fields;
@@ -205,7 +215,8 @@ void show_table(const Report& report, const Results& rows, Document& document) {
     if (axis.only_values_count) values.erase(nothing);
     if (values.size() > 1) {
       fields.push_back(std::move(axis));
-    } else if (!values.empty() && (*values.begin() != nothing || axis.title == "transfer")) {
+    } else if (!values.empty() && !goes_without_saying(axis.title, *values.begin()) &&
+               (*values.begin() != nothing || axis.title == "transfer")) {
       constants.push_back(axis.title + " " +
                           (*values.begin() == nothing ? "none" : *values.begin()));
     }
@@ -233,6 +244,8 @@ void show_table(const Report& report, const Results& rows, Document& document) {
   document.heading(join(hardware) + (hardware.empty() ? "" : ": ") + join(constants));
   document.table(table);
   if (speed_ups) document.paragraph(fmt::format("Speed-ups are over {}.", baselines.name()));
+  if (std::ranges::any_of(rows, [](const Result* row) { return row->count("steps") > 1U; }))
+    document.paragraph("Compute is that of one step, and the total holds them all.");
   if (std::ranges::any_of(rows, &Result::compute_includes_transfer))
     document.paragraph("* Compute includes moving the data.");
   if (mixes_methods) {

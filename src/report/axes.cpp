@@ -157,6 +157,36 @@ std::span<const Axis> optional_axes() {
        .kind = word,
        .words = {"strict", "fast"},
        .scope = AxisScope::users_loops},
+      {.name = "steps",
+       .value_name = "COUNTS",
+       .fallback = "1",
+       .help = "Computes between one upload and one download",
+       .kind = count,
+       .most = max_steps,
+       .scope = AxisScope::every_case,
+       .changes_problem = true,
+       .phrase = [](const std::string& value) -> std::string {
+         return value == "1" ? "" : "over " + counted(value, "step");
+       }},
+      {.name = "start",
+       .value_name = "KINDS",
+       .fallback = "warm",
+       .help = "warm, or cold (each sample is a fresh process, and pays for its start)",
+       .kind = word,
+       .words = {"warm", "cold"},
+       .scope = AxisScope::every_case,
+       .changes_problem = true,
+       .needs_own_worker = true,
+       .phrase = [](const std::string& value) -> std::string {
+         return value == "cold" ? "from a cold start" : "";
+       }},
+      {.name = "launch",
+       .value_name = "KINDS",
+       .fallback = "stream",
+       .help = "How a GPU's steps are launched: stream (one by one), or graph",
+       .kind = word,
+       .words = {"stream", "graph"},
+       .phrase = [](const std::string& value) { return value == "stream" ? "" : value; }},
   };
   return axes;
 }
@@ -172,7 +202,7 @@ const Axis* find_axis(std::string_view name) {
 const std::vector<const Axis*>& axes_in_reading_order() {
   static const auto order =
       axes_starting_with({"intensity", "variant", "transfer", "ranks", "threads", "block", "grid",
-                          "device", "scaling", "sync"});
+                          "device", "scaling", "sync", "launch"});
   return order;
 }
 

@@ -9,6 +9,8 @@
 
 namespace vbench {
 
+inline constexpr std::uint64_t max_steps = 10'000'000;
+
 // By axis, in canonical spelling.
 using AxisValues = std::map<std::string, std::string, std::less<>>;
 
@@ -22,6 +24,7 @@ enum class AxisKind {
 // Which cases have it.
 enum class AxisScope {
   declared,  // by their backend or variant
+  every_case,
   chains,
   indirect_loops,
   users_loops,

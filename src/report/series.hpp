@@ -41,6 +41,13 @@ inline constexpr std::string_view yardstick_series = "yardstick";
 inline constexpr std::string_view core_yardstick = "core";
 inline constexpr std::string_view memory_yardstick = "memory";
 
+// The part of a cold total that comes before the upload.
+inline constexpr std::string_view start_series = "start";
+// Of the passes after a cold one, where Sampling::goes_on_warm asked for them.
+inline constexpr std::string_view warm_total_series = "warm_total";
+inline constexpr std::string_view warm_transfer_series = "warm_transfer";
+inline constexpr std::string_view warm_step_series = "warm_step";
+
 std::string format_value(double value, std::string_view unit);
 
 }  // namespace vbench

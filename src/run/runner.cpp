@@ -7,6 +7,7 @@
 #include "plan/flags.hpp"
 #include "report/codec.hpp"
 #include "report/conditions.hpp"
+#include "run/cold_start.hpp"
 #include "run/launcher.hpp"
 #include "run/outcome.hpp"
 #include "run/worker_link.hpp"
@@ -108,7 +109,12 @@ class Runner {
       return failure(Status::skipped,
                      "waiting ranks would spoil its figures; run it without mpirun or srun");
     }
+    if (context_.launched_worker != nullptr && spec.starts_cold()) {
+      return failure(Status::skipped,
+                     "a cold start needs fresh processes; run it without mpirun or srun");
+    }
     try {
+      if (spec.starts_cold()) return measure_cold(backend, spec);
       const Json request{{"plugin", backend.path.string()},
                          {"case", spec},
                          {"sampling", context_.settings.sampling}};
@@ -120,15 +126,18 @@ class Runner {
     }
   }
 
-  // The worker's clocks run on while a job is suspended, so such a round is taken again.
+  Result measure_cold(const BackendInfo& backend, const CaseSpec& spec) {
+    if (!contains(noted_backends_, backend.name) || start_failure_) worker_for(backend, spec);
+    worker_.reset();  // or it would keep the device awake for the others
+    return sample_cold_starts(backend, spec, context_.settings, [this] { show_progress(); });
+  }
+
   Result ask_undisturbed(WorkerLink& worker, const Json& request) const {
-    constexpr int most_tries = 3;
     for (int tries = 1;; ++tries) {
       Result result = decode_result(dump(worker.ask(request, context_.settings.sampling.timeout)));
       if (!worker.was_suspended()) return result;
-      if (tries < most_tries) continue;
-      result.warnings.emplace_back(
-          "the job was suspended during each try at a round, so a sample may hold that time");
+      if (tries < tries_while_suspended) continue;
+      result.warnings.emplace_back(suspension_warning);
       return result;
     }
   }

@@ -13,6 +13,11 @@ struct WorkerLost : std::runtime_error {
   Status status;
 };
 
+// The worker's clocks run on while a job is suspended, so what it measured then is taken again.
+inline constexpr int tries_while_suspended = 3;
+inline constexpr std::string_view suspension_warning =
+    "the job was suspended during each try at a round, so a sample may hold that time";
+
 class WorkerLink {
  public:
   // Waits for the worker's greeting. This and ask() throw WorkerLost and Interrupted.

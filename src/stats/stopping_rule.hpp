@@ -1,9 +1,14 @@
 // Decides, one sample at a time, when a case has been measured enough.
 #pragma once
 
+#include <string_view>
+
 #include "stats/summary.hpp"
 
 namespace vbench {
+
+inline constexpr std::string_view unsettled_warning =
+    "the median never settled within --target-ci; raise --max-time, or use a quieter machine";
 
 class StoppingRule {
  public:

@@ -16,6 +16,7 @@ struct Call {
 
 struct RankTimes {
   Call upload, compute, batch, download;
+  double resetting = 0;
   double showing = 0;
   double cost = 0;
 };
@@ -63,6 +64,7 @@ Job::Job(Plugin& plugin, Team& team, const Case& c, const Execution& execution,
     : plugin_(plugin),
       team_(team),
       output_(last_output_of(c)),
+      steps_a_sample_(c.steps()),
       cold_(c.cold_cache),
       transfers_(execution.phases != VBENCH_NO_TRANSFER),
       yardstick_(yardstick) {}
@@ -72,7 +74,7 @@ Pass Job::run(std::uint64_t first_repeats, std::uint64_t second_repeats) {
   const bool batched = second_repeats > 0;
   RankTimes mine;
   Pass pass;
-  plugin_.step(VBENCH_RESET);
+  mine.resetting = host_seconds([&] { plugin_.step(VBENCH_RESET); });
   team_.barrier();
   if (transfers_) mine.upload = timed_call(plugin_, team_, VBENCH_UPLOAD);
   if (cold_) timed_call(plugin_, team_, VBENCH_FLUSH_CACHE);
@@ -93,8 +95,12 @@ Pass Job::run(std::uint64_t first_repeats, std::uint64_t second_repeats) {
   pass.repeats = batched ? second_repeats : first_repeats;
   pass.own_compute = mine.batch.claimed / static_cast<double>(pass.repeats);
   for (const RankTimes& rank : ranks) {
-    pass.total =
-        std::max(pass.total, rank.upload.whole() + rank.compute.whole() + rank.download.whole());
+    const double moving = rank.upload.whole() + rank.download.whole();
+    if (moving + rank.compute.whole() > pass.total) {
+      pass.total = moving + rank.compute.whole();
+      pass.moving = moving;
+    }
+    pass.resetting = std::max(pass.resetting, rank.resetting);
     pass.showing = std::max(pass.showing, rank.showing);
     pass.cost = std::max(pass.cost, rank.cost);
   }

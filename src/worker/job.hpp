@@ -13,11 +13,14 @@ class Job {
   // `yardstick` may be null.
   Job(Plugin& plugin, Team& team, const Case& c, const Execution& execution, Yardstick* yardstick);
 
-  // One compute for the total; then, if `batch` is over one, that many on the same resident data.
-  Pass sample(std::uint64_t batch) { return run(1, batch > 1 ? batch : 0); }
+  // The case's steps for the total; then, if `batch` is more, that many on the same resident data.
+  Pass sample(std::uint64_t batch) {
+    return run(steps_a_sample_, batch > steps_a_sample_ ? batch : 0);
+  }
   // A single call of compute, so that the output is that call's work alone.
   Pass trial(std::uint64_t repeats) { return run(repeats, 0); }
 
+  [[nodiscard]] std::uint64_t steps_a_sample() const { return steps_a_sample_; }
   // The steps computed so far.
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
@@ -27,6 +30,7 @@ class Job {
   Plugin& plugin_;
   Team& team_;
   Array output_;
+  std::uint64_t steps_a_sample_;
   bool cold_;
   bool transfers_;
   Yardstick* yardstick_;

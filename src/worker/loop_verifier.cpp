@@ -39,7 +39,12 @@ class LoopVerifier final : public Verifier {
 
   [[nodiscard]] bool rehearses_exactly() const override { return forecast_.sums_signs_exactly; }
   [[nodiscard]] std::uint64_t steady_steps() const override { return forecast_.steady_steps; }
-  [[nodiscard]] Strings doubts() const override { return doubts_; }
+  [[nodiscard]] Strings doubts() const override {
+    Strings all = doubts_;
+    if (const auto doubt = loop::doubt_about_steps(forecast_.steady_steps, case_.steps()))
+      all.push_back(*doubt);
+    return all;
+  }
 
   void write_inputs(Inputs kind) override {
     if (forecast_.undefined_at)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "stats/stopping_rule.hpp"
 #include "system/limits.hpp"
 #include "system/snapshot.hpp"
 #include "worker/crowding.hpp"
@@ -19,8 +20,9 @@ std::uint64_t own_memory(const std::string& kind) {
 
 // What backends hold beyond what the process needed before its first case.
 std::uint64_t reusable_memory() {
-  static const std::uint64_t at_start = own_memory("RssAnon");
-  return std::max(own_memory("RssAnon"), at_start) - at_start;
+  const std::uint64_t now = own_memory("RssAnon") + own_memory("RssShmem");
+  static const std::uint64_t at_start = now;
+  return std::max(now, at_start) - at_start;
 }
 
 // One rank's refusal must stop all of them.
@@ -43,20 +45,26 @@ bool prepare_together(Plugin& plugin, Team& team, const Case& c, std::uint64_t r
 }
 
 template <class Field>
-Series series_of(std::string_view name, std::string_view unit, const Sampled& sampled,
+Series series_of(std::string_view name, std::string_view unit, const std::vector<Pass>& passes,
                  Field field) {
-  Samples kept = thinned(column(sampled.passes, field), max_kept_samples);
+  Samples kept = thinned(column(passes, field), max_kept_samples);
   // Digits past a picosecond are noise that would double the file.
   for (double& value : kept) value = std::round(value * 1e12) / 1e12;
   return {lasting(name), lasting(unit), {std::move(kept)}};
 }
 
 void record_series(const Sampled& sampled, const Execution& execution, const Yardstick* yardstick,
-                   Result& result) {
+                   std::optional<double> start, Result& result) {
   const auto keep = [&](std::string_view name, std::string_view unit, auto field) {
-    result.series.push_back(series_of(name, unit, sampled, field));
+    result.series.push_back(series_of(name, unit, sampled.passes, field));
   };
-  keep("total", time_unit, &Pass::total);
+  keep("total", time_unit, [&](const Pass& pass) { return start.value_or(0) + pass.total; });
+  if (start) keep(start_series, time_unit, [&](const Pass& /*pass*/) { return *start; });
+  if (const auto& warm = sampled.warm_passes; !warm.empty()) {
+    result.series.push_back(series_of(warm_total_series, time_unit, warm, &Pass::total));
+    result.series.push_back(series_of(warm_transfer_series, time_unit, warm, &Pass::moving));
+    result.series.push_back(series_of(warm_step_series, time_unit, warm, &Pass::step));
+  }
   if (yardstick != nullptr && execution.on_gpu == 0) {
     result.yardstick = yardstick->name();
     keep(yardstick_series, time_unit, &Pass::yardstick);
@@ -125,14 +133,20 @@ void record_setup(const std::map<std::string, double>& parts_of_prepare, double 
   result.setup_seconds.assign(setup.begin(), setup.end());
 }
 
+// All that the backend did before the upload, on the slowest rank. A program is compiled ahead.
+double seconds_of_start(const Result& result, const Sampled& sampled, Team& team) {
+  double seconds = 0;
+  for (const auto& [name, part] : result.setup_seconds) seconds += name == "build" ? 0 : part;
+  return std::ranges::max(team.gather(seconds)) + sampled.passes.front().resetting;
+}
+
 void add_doubts(const Sampled& sampled, Result& result) {
   if (!sampled.warmed_up) {
     result.warnings.emplace_back(
         "the warm-up took so long that it stands as the only sample; raise --max-time, or lower "
         "--n");
   } else if (!sampled.settled) {
-    result.warnings.emplace_back(
-        "the median never settled within --target-ci; raise --max-time, or use a quieter machine");
+    result.warnings.emplace_back(unsettled_warning);
   }
   if (result.percent_of_peak > 100.0) {
     result.warnings.emplace_back(
@@ -176,7 +190,7 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
   if (spec.reads("threads")) result.axes["threads"] = std::to_string(c.threads);
   // In this order, the check of memory allows for the yardstick.
   const std::uint64_t reusable = reusable_memory();
-  const auto yardstick = Yardstick::make(spec, placement);
+  const auto yardstick = c.starts_cold() ? nullptr : Yardstick::make(spec, placement);
   const bool is_prepared = prepare_together(plugin, team, c, reusable, result);
   const auto build = take_build_record();
   if (!is_prepared) return result;
@@ -200,10 +214,13 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
     result.verified = true;
     result.batch = sampled.batch;
     result.setup_seconds.emplace_back("tune", sampled.tuning_seconds);
-    record_series(sampled, execution, yardstick.get(), result);
     record_work(c, sampled, execution, result);
     record_execution(spec, placement, execution, result);
     record_notes(details, plugin.take_opening_seconds(), result);
+    record_series(
+        sampled, execution, yardstick.get(),
+        c.starts_cold() ? std::optional(seconds_of_start(result, sampled, team)) : std::nullopt,
+        result);
     result.summarize();
     add_doubts(sampled, result);
     if (spec.reads("ranks")) other["per_rank"] = describe_ranks(plugin, team, c, sampled, details);
@@ -212,6 +229,8 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
     result.fail(Status::wrong, error.what());
   } catch (const Unverifiable& error) {
     result.fail(Status::refused, error.what());
+  } catch (const TooManySteps& error) {
+    result.fail(Status::skipped, error.what());
   }
   if (sampling.peek > 0) result.peek = dump(verifier->peek(sampling.peek));
   result.other = dump(other);

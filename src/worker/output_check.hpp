@@ -39,12 +39,12 @@ class OutputCheck {
 
   [[nodiscard]] bool rehearses_exactly() const { return verifier_.rehearses_exactly(); }
 
-  // A sample takes one step before its batch.
+  // A sample takes its own steps before its batch.
   [[nodiscard]] std::uint64_t largest_batch() const {
-    return std::max<std::uint64_t>(2, verifier_.steady_steps()) - 1;
+    return std::max(job_.steps_a_sample() + 1, verifier_.steady_steps()) - job_.steps_a_sample();
   }
   [[nodiscard]] bool would_drift_in(std::uint64_t batch) const {
-    return steps() + batch >= verifier_.steady_steps();
+    return steps() + job_.steps_a_sample() + batch > verifier_.steady_steps();
   }
 
  private:

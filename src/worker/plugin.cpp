@@ -95,6 +95,8 @@ Membership Plugin::open() {
   Membership membership;
   opening_seconds_ =
       host_seconds([&] { check(table_.open(&membership.rank, &membership.ranks, &sink_)); });
+  opening_seconds_ = std::max(0.0, opening_seconds_ - notes_.value("monitoring_seconds", 0.0));
+  notes_.erase("monitoring_seconds");
   return membership;
 }
 

@@ -24,6 +24,8 @@ struct Pass {
   Reading download;
   std::uint64_t repeats = 1;  // of `batch`
   double total = 0;           // upload, first compute and download, by vbench's clock
+  double moving = 0;          // the part of that in upload and download
+  double resetting = 0;       // before the upload
   double showing = 0;         // asking for the output, where a backend could still be waiting
   double cost = 0;            // all that the pass took
   double own_compute = 0;     // a step, by this rank's clock

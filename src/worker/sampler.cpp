@@ -90,7 +90,8 @@ class Sampler {
     const std::uint64_t batch =
         std::min((audited_.on_device ? device_batching : host_batching).batch_for(step),
                  output_.largest_batch());
-    if (batch > 1) output_.prove(batch);
+    if (batch <= job_.steps_a_sample()) return 1;
+    output_.prove(batch);
     return batch;
   }
 
@@ -125,16 +126,54 @@ class Sampler {
   Sampled sampled_;
 };
 
+// What a further trip costs, and a further step.
+std::vector<Pass> go_on_warm(Job& job, const AuditedCase& audited) {
+  constexpr Batching batching{20e-3, 4096};
+  constexpr double seconds = 0.1;
+  constexpr std::size_t most_passes = 25;
+  const std::uint64_t batch =
+      audited.takes_repeats() ? batching.batch_for(job.sample(1).step()) : 1;
+  std::vector<Pass> passes;
+  for (double spent = 0; spent < seconds && passes.size() < most_passes;
+       spent += passes.back().cost)
+    passes.push_back(job.sample(batch));
+  return passes;
+}
+
+// The measured inputs are in place, and nothing has run on them.
+Sampled sample_cold(Job& job, Verifier& verifier, const Case& c, const AuditedCase& audited,
+                    const Sampling& sampling) {
+  OutputCheck output(job, verifier);
+  output.spoil_output();
+  Sampled sampled{{job.sample(1)}};
+  output.check();
+  if (sampling.goes_on_warm) sampled.warm_passes = go_on_warm(job, audited);
+  if (!sampling.is_thorough) return sampled;
+  ClockAudit(audited, [&job](std::uint64_t repeats) {
+    return job.trial(repeats);
+  }).judge(sampled.passes);
+  if (c.has_array(ArrayRole::input_and_output) && c.steps() > 1) output.check_one_step();
+  if (output.rehearses_exactly()) output.prove(1);
+  return sampled;
+}
+
 }  // namespace
 
 Sampled take_samples(Plugin& plugin, Team& team, Verifier& verifier, const Case& c,
                      const Sampling& sampling, Yardstick* yardstick) {
   const Execution execution = plugin.observe();
   plugin.take_notes();
-  verifier.write_inputs(Inputs::rehearsal);
+  const AuditedCase audited = audited_case(c, execution, team);
+  if (c.steps() > 1 && !audited.takes_repeats() && execution.repeats_while_moving == 0) {
+    throw TooManySteps(
+        "its compute moves the data, and it does not declare that it can repeat that; leave "
+        "--steps out, or choose another --transfer");
+  }
+  verifier.write_inputs(c.starts_cold() ? Inputs::measured : Inputs::rehearsal);
   const double tuning_seconds = host_seconds([&] { plugin.step(VBENCH_TUNE); });
   Job job(plugin, team, c, execution, yardstick);
-  Sampled sampled = Sampler(job, verifier, c, audited_case(c, execution, team), sampling).run();
+  Sampled sampled = c.starts_cold() ? sample_cold(job, verifier, c, audited, sampling)
+                                    : Sampler(job, verifier, c, audited, sampling).run();
   sampled.tuning_seconds = tuning_seconds;
   return sampled;
 }

@@ -6,8 +6,10 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "cpu/loop_kernels.hpp"
 #include "cuda/launch.hpp"
@@ -29,7 +31,11 @@ cudaError_t complain(const char* text) {
 
 std::map<void*, std::size_t> allocations;
 
+// Staging calls from several threads.
+std::recursive_mutex one_at_a_time;
+
 cudaError_t logged(const std::string& call) {
+  const std::scoped_lock lock(one_at_a_time);
   static std::ofstream log(
       std::getenv("FAKE_LOG") != nullptr ? std::getenv("FAKE_LOG") : "/dev/null", std::ios::app);
   log << call << std::endl;
@@ -41,6 +47,8 @@ cudaError_t logged(const std::string& call) {
 
 cudaError_t enqueue(const std::string& call, cudaStream_t stream,
                     const std::vector<Access>& accesses) {
+  const std::scoped_lock lock(one_at_a_time);
+  if (stream->capture != nullptr) return complain("only kernels are captured");
   return doubles::enqueue(*stream, accesses) ? logged(call)
                                              : complain("it races with another stream");
 }
@@ -143,6 +151,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  const std::scoped_lock lock(one_at_a_time);
   doubles::synchronize(*event);
   return logged("synchronize");
 }
@@ -180,6 +189,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
   const bool up = kind == cudaMemcpyHostToDevice;
   if (!is_allocated(up ? to : from, bytes)) return cudaErrorInvalidValue;
   std::memcpy(to, from, bytes);
+  const std::scoped_lock lock(one_at_a_time);
   setenv("FAKE_LINK_IS_BUSY", "1", 0);
   return enqueue((up ? "copy-up " : "copy-down ") + std::to_string(bytes), stream,
                  {{from, bytes, false}, {to, bytes, true}});
@@ -214,6 +224,41 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return cudaSuccess;
 }
 
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+  stream->capture = new CUgraph_st;
+  return logged("capture");
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  *graph = std::exchange(stream->capture, nullptr);
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                 unsigned long long) {
+  *executable = new CUgraphExec_st{*graph};
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t, cudaStream_t) { return cudaSuccess; }
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+  for (const auto& launch : graph->launches) {
+    if (const int error = launch(stream); error != 0) return static_cast<cudaError_t>(error);
+  }
+  return logged("replay " + std::to_string(graph->launches.size()));
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  delete graph;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
+  delete graph;
+  return cudaSuccess;
+}
+
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
   *event = new CUevent_st;
   return cudaSuccess;
@@ -238,6 +283,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 // Computes only the elements that the shape's threads would reach.
 cudaError_t vbench::launch_kernel(const Launch& launch, const Shape& shape, cudaStream_t stream) {
+  if (doubles::captured(*stream, [=](cudaStream_t on) { return launch_kernel(launch, shape, on); }))
+    return cudaSuccess;
   const auto accesses = accesses_of(launch);
   if (const cudaError_t error = admit(shape, accesses); error != cudaSuccess) return error;
   with_known_kernel(launch.op, launch.type, [&]<Op op, class T>() {
@@ -261,7 +308,7 @@ void vbench::build_cuda_loop(const Case& /*c*/) {}
 vbench::LoopLauncher vbench::load_cuda_loop(const Case& c, const Device& /*device*/,
                                             const Arrays& arrays) {
   const TextbookLoops loops = textbook_of_loop(c);
-  return [=](LoopRange range, const Shape& shape, cudaStream_t stream) {
+  const auto launch = [=](LoopRange range, const Shape& shape, cudaStream_t stream) {
     const Slice iterations{range.first, range.end - range.first};
     std::vector<doubles::Access> accesses;
     Arrays seen;
@@ -291,5 +338,9 @@ vbench::LoopLauncher vbench::load_cuda_loop(const Case& c, const Device& /*devic
       }
     });
     return enqueue("launch", stream, accesses);
+  };
+  return [=](LoopRange range, const Shape& shape, cudaStream_t stream) {
+    const auto later = [=](cudaStream_t on) { return launch(range, shape, on); };
+    return doubles::captured(*stream, later) ? cudaSuccess : later(stream);
   };
 }

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -21,9 +22,18 @@ struct Access {
 
 }  // namespace doubles
 
+struct CUstream_st;
+
+struct CUgraph_st {
+  std::vector<std::function<int(CUstream_st*)>> launches;
+};
+
+struct CUgraphExec_st : CUgraph_st {};
+
 struct CUstream_st {
   int id = 0;
   doubles::Progress before_next;
+  CUgraph_st* capture = nullptr;
 };
 
 struct CUevent_st {
@@ -35,6 +45,11 @@ namespace doubles {
 
 // False if an operation on another stream uses the same memory, and may not have ended.
 bool enqueue(CUstream_st& stream, const std::vector<Access>& accesses);
+// True if the stream is being captured; the launch then waits in its graph.
+inline bool captured(CUstream_st& stream, const std::function<int(CUstream_st*)>& launch) {
+  if (stream.capture != nullptr) stream.capture->launches.push_back(launch);
+  return stream.capture != nullptr;
+}
 void record(CUevent_st& event, CUstream_st& stream);
 void wait(CUstream_st& stream, const CUevent_st& event);
 void synchronize(const CUevent_st& event);

@@ -22,6 +22,8 @@ LAYERS = [
     "render",
     "ab",
     "slurm",
+    "emit",
+    "advice",
     "cli",
 ]
 EVERYDAY_WORDS = {"explicit", "fault", "kernels", "local"}

@@ -26,7 +26,7 @@ class RemoteEngine final : public Engine {
   }
 
   void assign(const Arrays& arrays, Slice iterations) override {
-    host_ = arrays;
+    host_ = arrays.from(iterations.first * info(slice_.type).size, slice_.op);
     slice_.n = iterations.count;
     remote_.prepare(slice_);
   }

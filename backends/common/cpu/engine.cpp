@@ -19,24 +19,37 @@ std::string own_cpus(const vbench_services& services) {
   return list;
 }
 
-constexpr std::array stream_counts{1U, 2U, 4U, 8U};
-constexpr std::array prefetch_distances{0U, 2048U};
+// The first is the default.
+std::vector<Walk> walks_with(bool streaming_stores) {
+  std::vector<Walk> walks;
+  for (const unsigned prefetch : {0U, 2048U}) {
+    for (const unsigned streams : {1U, 2U, 4U, 8U})
+      walks.push_back({streaming_stores, streams, prefetch});
+  }
+  for (const unsigned streams : {2U, 4U, 8U})
+    walks.push_back({streaming_stores, streams, 2048, 2048});
+  return walks;
+}
+
+std::string name_of(const Walk& walk) {
+  return (walk.streaming_stores ? "streaming," : "cached,") + std::to_string(walk.streams) + "," +
+         std::to_string(walk.prefetch_bytes) +
+         (walk.turn_bytes == Walk{}.turn_bytes ? "" : ",long");
+}
 
 // The walk that VBENCH_WALK names in place of calibration, as in "streaming,4,2048".
 std::optional<Walk> fixed_walk() {
   const char* const asked = std::getenv("VBENCH_WALK");
   if (asked == nullptr || *asked == '\0') return std::nullopt;
-  for (const std::string stores : {"cached", "streaming"}) {
-    for (const unsigned streams : stream_counts) {
-      for (const unsigned prefetch : prefetch_distances) {
-        if (asked == stores + "," + std::to_string(streams) + "," + std::to_string(prefetch))
-          return Walk{stores == "streaming", streams, prefetch};
-      }
+  for (const bool streaming_stores : {false, true}) {
+    for (const Walk& walk : walks_with(streaming_stores)) {
+      if (asked == name_of(walk)) return walk;
     }
   }
   throw Refused(std::string("VBENCH_WALK=") + asked +
                 " is not a walk; write cached or streaming, then 1, 2, 4 or 8 streams, then 0 or "
-                "2048 bytes of prefetch, as in streaming,4,2048");
+                "2048 bytes of prefetch, as in streaming,4,2048; several prefetched streams may "
+                "end in ,long");
 }
 
 }  // namespace
@@ -44,7 +57,7 @@ std::optional<Walk> fixed_walk() {
 Description CpuEngine::describe(Description d) {
   d.ops = names_of(known_ops);
   d.axes.insert(d.axes.begin(), "cache");
-  d.variants.insert(d.variants.begin() + 1, {"naive"});
+  d.variants.insert(d.variants.begin() + 1, {{"naive"}, {"simd"}});
   d.runs_loops = true;
   d.gains = {usual_gains::tuning()};
   d.version_notes.emplace_back("instruction_set");
@@ -84,7 +97,7 @@ Arrays CpuEngine::allocate(const Case& c, const Layout& layout) {
 void CpuEngine::choose_kernels() {
   kernel_ = {};
   textbook_ = {};
-  if (case_.variant == "tuned") {
+  if (is_simd_variant(case_.variant)) {
     kernel_ = case_.loop ? tuned_kernel_of_loop(case_) : simd_kernel(case_.op, case_.type);
   } else {
     textbook_ =
@@ -137,6 +150,7 @@ void CpuEngine::assign(const Arrays& arrays, Slice iterations) {
   }) > 0;
   walk_ = fixed_walk().value_or(Walk{held_bytes_ > case_.cache_bytes || case_.cold_cache, 1, 0});
   walk_.streaming_stores &= can_stream_;
+  if (case_.variant == "simd") walk_ = {.is_plain = true};
 }
 
 // Each thread works on `count` elements of its part, from `first` on.
@@ -155,8 +169,8 @@ void CpuEngine::tune() {
   const std::uint64_t bytes_an_element = case_.held_bytes() / case_.n;
   const std::uint64_t held = held_bytes_;
   constexpr unsigned compute_bound_intensity = 32;
-  if (!is_tuned() || fixed_walk() || held <= case_.private_cache_bytes ||
-      case_.intensity > compute_bound_intensity)
+  if (case_.variant != "tuned" || case_.starts_cold() || fixed_walk() ||
+      held <= case_.private_cache_bytes || case_.intensity > compute_bound_intensity)
     return;
 
   // Arrays in memory are timed in short windows that move on, so that each starts uncached.
@@ -169,11 +183,7 @@ void CpuEngine::tune() {
     return time_window(walk, window == 0 ? 0 : turn++ % (length / window) * window, window);
   };
   const auto quickest_with = [&](bool streaming_stores) {
-    std::vector<Walk> walks;
-    for (const unsigned prefetch : prefetch_distances) {
-      for (const unsigned streams : stream_counts)
-        walks.push_back({streaming_stores, streams, prefetch});
-    }
+    const std::vector<Walk> walks = walks_with(streaming_stores);
     time_next_window(walks.front());  // leaves the cache as these stores do
     return quickest(walks, {5, 0.02, 0.15}, time_next_window);
   };
@@ -201,7 +211,7 @@ void CpuEngine::flush_cache() {
   });
 }
 
-void CpuEngine::run_tuned(std::uint64_t repeats) {
+void CpuEngine::run_simd(std::uint64_t repeats) {
   on_each_thread(threads(), [this, repeats](unsigned thread, unsigned) {
     for (std::uint64_t i = 0; i < repeats; ++i) kernel_.run(parts_[thread].operands, walk_);
   });
@@ -226,8 +236,8 @@ void CpuEngine::combine_parts() {
 }
 
 void CpuEngine::step() {
-  if (is_tuned()) {
-    run_tuned(1);
+  if (is_simd()) {
+    run_simd(1);
   } else {
     textbook_.step(whole_, threads());
   }
@@ -235,7 +245,7 @@ void CpuEngine::step() {
 
 double CpuEngine::compute(std::uint64_t repeats) {
   if (!case_.free_running()) return host_seconds([this] { step(); }, repeats);
-  if (is_tuned()) return host_seconds([&] { run_tuned(repeats); });
+  if (is_simd()) return host_seconds([&] { run_simd(repeats); });
   return host_seconds([&] { textbook_.free_running(whole_, threads(), repeats); });
 }
 
@@ -243,13 +253,14 @@ Execution CpuEngine::observe(Notes& details) {
   for (const Part& part : parts_) details.append("thread_cpus", part.cpus);
   details.set("binding", case_.cpus.empty() ? "user" : "topology");
   details.set("elements_per_thread", parts_.front().operands.n);
-  if (is_tuned()) {
+  if (is_simd()) {
     details.set("instruction_set", kernel_.instruction_set);
     details.set("stores", !case_.writes_arrays()   ? "none"
                           : walk_.streaming_stores ? "streaming"
                                                    : "cached");
     details.set("streams", walk_.streams);
     details.set("prefetch_bytes", walk_.prefetch_bytes);
+    if (walk_.streams > 1) details.set("turn_bytes", walk_.turn_bytes);
   }
   Execution execution{};
   execution.threads = threads();

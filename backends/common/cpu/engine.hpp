@@ -19,6 +19,10 @@ class CpuEngine final : public Engine {
   [[nodiscard]] std::uint64_t scratch_bytes(const Case& c) const override;
   Arrays allocate(const Case& c, const Layout& layout) override;
   void release() override { arena_.release(); }
+  void borrow_memory(const Case& c) override {
+    Engine::borrow_memory(c);
+    untouched_ = true;
+  }
   // Binds the threads, and has each touch its part.
   void assign(const Arrays& arrays, Slice iterations) override;
 
@@ -41,9 +45,9 @@ class CpuEngine final : public Engine {
   void touch_part(unsigned thread, unsigned threads) const;
   void choose_kernels();
   [[nodiscard]] unsigned threads() const { return static_cast<unsigned>(parts_.size()); }
-  [[nodiscard]] bool is_tuned() const { return textbook_.step == nullptr; }
+  [[nodiscard]] bool is_simd() const { return textbook_.step == nullptr; }
   // The threads meet only after the last repeat.
-  void run_tuned(std::uint64_t repeats);
+  void run_simd(std::uint64_t repeats);
   void combine_parts();
   double time_window(const Walk& walk, std::uint64_t first, std::uint64_t count);
 

@@ -143,8 +143,31 @@ HWY_INLINE void sweep(const Operands& x, const Walk& walk) {
   work.finish();
 }
 
+// As `vbench emit` writes it. A long sum in f32 would stop growing.
+template <Op op, class T>
+void run_plainly(const Operands& x) {
+  const T* const a = static_cast<const T*>(x.a);
+  const T* const b = reads_b<op> ? static_cast<const T*>(x.b) : a;
+  T* const out = static_cast<T*>(x.out);
+  const std::uint64_t n = x.n;
+  const unsigned links = x.intensity;
+  constexpr T s = constant_of<T>(op);
+  if constexpr (!reduces<op>) {
+#pragma omp simd
+    for (std::uint64_t i = 0; i < n; ++i) out[i] = evaluate<op, T>(a[i], b[i], s, links);
+  } else if constexpr (ReductionOf<op, T>::adds) {
+    std::conditional_t<std::is_integral_v<T>, T, double> sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::uint64_t i = 0; i < n; ++i) sum += evaluate<op, T>(a[i], b[i], s, links);
+    *out = static_cast<T>(sum);
+  } else {
+    sweep<op, T, false>(x, {});
+  }
+}
+
 template <Op op, class T>
 void run(const Operands& x, const Walk& walk) {
+  if (walk.is_plain) return run_plainly<op, T>(x);
   if constexpr (!reduces<op>) {
     if (walk.streaming_stores) return sweep<op, T, true>(x, walk);
   }

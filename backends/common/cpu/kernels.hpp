@@ -12,6 +12,11 @@ struct SimdKernel {
   const char* instruction_set = "";
 };
 
+// The others are textbook loops.
+inline bool is_simd_variant(std::string_view variant) {
+  return variant == "tuned" || variant == "simd";
+}
+
 // For the best instruction set that this CPU has.
 SimdKernel simd_kernel(Op op, Type type);
 

@@ -64,7 +64,7 @@ TextbookLoops textbook_of_loop(const Case& c) {
 }
 
 void build_cpu_loop(const Case& c) {
-  if (c.variant != "tuned") return static_cast<void>(build_module(c, textbook_recipe(c)));
+  if (!is_simd_variant(c.variant)) return static_cast<void>(build_module(c, textbook_recipe(c)));
   for (const InstructionSet& set : instruction_sets) build_module(c, tuned_recipe(c, set));
 }
 

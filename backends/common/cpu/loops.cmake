@@ -17,7 +17,7 @@ list(APPEND instruction_sets scalar)
 set(flags_of_scalar "-fno-tree-vectorize -fno-math-errno")
 
 set(cpu "${CMAKE_CURRENT_LIST_DIR}")
-set(tuned_loop "${cpu}/operands.hpp" "${cpu}/walk.inc" "${cpu}/tuned_loop.hpp")
+set(tuned_loop "${cpu}/operands.hpp" "${cpu}/walk.inc" "${cpu}/plain_loop.hpp" "${cpu}/tuned_loop.hpp")
 set(textbook_loop "${cpu}/operands.hpp" "${cpu}/threads.hpp" "${cpu}/textbook_loop.hpp")
 vbench_embed(vbench_simd tuned_loop ${tuned_loop})
 vbench_embed(vbench_simd textbook_loop ${textbook_loop})

@@ -23,6 +23,8 @@ struct Walk {
   bool streaming_stores = false;  // past the cache, which saves reading each line first
   unsigned streams = 1;           // distant parts in turn, which keeps more misses in flight
   unsigned prefetch_bytes = 0;    // how far ahead; 0 leaves it to the hardware
+  unsigned turn_bytes = 128;      // the least that a stream takes before the next one's turn
+  bool is_plain = false;          // none of these: the loop is left to the compiler
 };
 
 using TunedKernel = void(const Operands&, const Walk&);

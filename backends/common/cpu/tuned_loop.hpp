@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/operands.hpp"
+#include "cpu/plain_loop.hpp"
 #include "loops/math.hpp"
 
 // After the operands.
@@ -165,7 +166,8 @@ void run_tuned(const Operands& x, const Walk& walk) {
 }  // namespace vbench::element
 
 #define VBENCH_EXPORT_LOOP(symbol, Loop, totals)                                    \
+  VBENCH_PLAIN_LOOP(symbol##_plainly, Loop, totals)                                 \
   extern "C" __attribute__((visibility("default"))) void symbol(const Operands& x,  \
                                                                 const Walk& walk) { \
-    run_tuned<Loop>(x, walk);                                                       \
+    walk.is_plain ? symbol##_plainly(x) : run_tuned<Loop>(x, walk);                 \
   }

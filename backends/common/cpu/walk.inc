@@ -8,8 +8,8 @@ inline __attribute__((always_inline)) std::uint64_t walk_blocks(Work& work, std:
   if (const std::uint64_t streams = walk.streams; streams > 1 || walk.prefetch_bytes > 0) {
     // Parts start at different offsets within a page, or they would fight over the same L1 sets.
     constexpr std::uint64_t page = 4096 / sizeof(T);
-    constexpr std::uint64_t turn =
-        Work::elements > 128 / sizeof(T) ? Work::elements : 128 / sizeof(T);
+    const std::uint64_t least = walk.turn_bytes / sizeof(T);
+    const std::uint64_t turn = Work::elements > least ? Work::elements : least;
     const std::uint64_t pages = (end - i) / streams / page;
     const std::uint64_t turns_short = page / streams / turn;
     const std::uint64_t part =

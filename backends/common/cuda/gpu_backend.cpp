@@ -45,6 +45,12 @@ void GpuBackend::require_device_memory(std::uint64_t bytes, std::uint64_t held) 
   gpus_->require_memory(bytes, free, held);
 }
 
+void GpuBackend::reset() {
+  if (case_.starts_cold()) return;
+  gpus_->watch();
+  spoil_device_output();
+}
+
 void GpuBackend::flush_cache() {
   timed("flush",
         [this] { VBENCH_CUDA(cudaMemsetAsync(scratch_.data(), 0x5a, scratch_.size(), stream())); });
@@ -54,6 +60,7 @@ Execution GpuBackend::observe(Notes& details) {
   details.set("setup_seconds/context", context_seconds_);
   Execution execution = gpus_->observe(details);
   execution.device_clock = 1;
+  execution.repeats_while_moving = 1;
   return execution;
 }
 

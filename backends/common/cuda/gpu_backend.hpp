@@ -20,13 +20,15 @@ class ProfilerRange {
 class GpuBackend : public Backend {
  public:
   Membership open(Notes& system) override;
-  void reset() override { gpus_->watch(); }
+  void reset() override;
   void flush_cache() override;
   Execution observe(Notes& details) override;
 
  protected:
   // The first step of prepare().
   void start_case(const Case& c);
+  // Before each warm sample, so that its download must come from its own compute.
+  virtual void spoil_device_output() {}
   // Refuses unless `bytes` fit once `held` have been freed.
   void require_device_memory(std::uint64_t bytes, std::uint64_t held);
 

@@ -8,15 +8,20 @@ HostBuffers::~HostBuffers() {
   if (pinned_) cudaHostUnregister(arena_.data());
 }
 
-// Registering huge pages that are already touched is several times quicker than cudaMallocHost.
 void HostBuffers::prepare(const Case& c, const Device& device, bool pinned) {
   const Layout layout(c);
-  if (pinned_ && (!pinned || layout.bytes() > arena_.size())) {
+  reserve(layout.bytes(), *c.services, device, pinned);
+  arrays_ = layout.at(arena_.data());
+}
+
+// Registering huge pages that are already touched is several times quicker than cudaMallocHost.
+void HostBuffers::reserve(std::uint64_t bytes, const vbench_services& services,
+                          const Device& device, bool pinned) {
+  if (pinned_ && (!pinned || bytes > arena_.size())) {
     VBENCH_CUDA(cudaHostUnregister(arena_.data()));
     pinned_ = false;
   }
-  if (arena_.reserve(layout.bytes())) numa_node_ = arena_.populate(*c.services, device.numa_node);
-  arrays_ = layout.at(arena_.data());
+  if (arena_.reserve(bytes)) numa_node_ = arena_.populate(services, device.numa_node);
   pinning_seconds_ = 0;
   if (!pinned || pinned_) return;
   pinning_seconds_ = host_seconds([&] {

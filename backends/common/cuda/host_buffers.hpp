@@ -17,6 +17,10 @@ class HostBuffers {
   ~HostBuffers();
 
   void prepare(const Case& c, const Device& device, bool pinned);
+  // For memory that holds no arrays.
+  void reserve(std::uint64_t bytes, const vbench_services& services, const Device& device,
+               bool pinned);
+  [[nodiscard]] std::byte* data() const { return arena_.data(); }
   [[nodiscard]] const Arrays& arrays() const { return arrays_; }
   // The same memory, as kernels address it. It must be pinned.
   [[nodiscard]] Arrays mapped_arrays(const Case& c) const;

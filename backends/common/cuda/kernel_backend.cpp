@@ -11,10 +11,10 @@ Description KernelBackend::describe_kernels(std::string name, std::string summar
       .name = std::move(name),
       .summary = std::move(summary),
       .ops = names_of(known_ops),
-      .axes = {"block", "cache", "device"},
+      .axes = {"block", "cache", "device", "launch"},
       .variants = {{"tuned"}, {"naive"}, {"grid2d"}, {"grid-stride", {"grid"}}, {"single-block"}},
       .transfers = std::move(transfers),
-      .gains = {usual_gains::tuning()},
+      .gains = {usual_gains::tuning(), {"replaying", "launch", "stream", "graph"}},
       .version_notes = {"driver", "cuda_runtime"},
       .runs_loops = true};
 }
@@ -22,6 +22,7 @@ Description KernelBackend::describe_kernels(std::string name, std::string summar
 void KernelBackend::prepare(const Case& c) {
   start_case(c);
   shape_ = candidate_shapes(c, device()).front();
+  graphs_.clear();
   shapes_ = c.arrays();
   totals_.reserve(2 * room_for_totals);
   device_arrays_ = allocate();
@@ -67,18 +68,38 @@ void KernelBackend::download_total(void* host, cudaStream_t stream) const {
       cudaMemcpyAsync(host, total(slot_), case_.totals_bytes(), cudaMemcpyDeviceToHost, stream));
 }
 
+void KernelBackend::launch_one_by_one(std::uint64_t count) {
+  for (std::uint64_t i = 0; i < count; ++i) {
+    start_total();
+    launch({0, case_.n}, shape_);
+  }
+}
+
+const Graph& KernelBackend::graph_of(std::uint64_t steps) {
+  const unsigned slot = slot_;
+  const auto entry = graphs_.try_emplace({steps, case_.reduces() ? slot : 0}, stream(),
+                                         [&] { launch_one_by_one(steps); });
+  slot_ = slot;
+  return entry.first->second;
+}
+
+void KernelBackend::enqueue_steps(std::uint64_t count) {
+  if (!replays_graphs()) return launch_one_by_one(count);
+  for (; count >= longest_graph; count -= longest_graph) graph_of(longest_graph).launch(stream());
+  if (count > 0) graph_of(count).launch(stream());
+  slot_ ^= count % 2;
+}
+
+// A graph is made once, so that counts in a cold total, but in no step.
 double KernelBackend::compute(std::uint64_t repeats) {
-  return timed("compute", [&] {
-    for (std::uint64_t i = 0; i < repeats; ++i) {
-      start_total();
-      launch({0, case_.n}, shape_);
-    }
-  });
+  if (replays_graphs() && repeats >= longest_graph) graph_of(longest_graph);
+  if (replays_graphs() && repeats % longest_graph > 0) graph_of(repeats % longest_graph);
+  return timed("compute", [&] { enqueue_steps(repeats); });
 }
 
 void KernelBackend::tune() {
   const auto shapes = candidate_shapes(case_, device());
-  if (shapes.size() == 1 || phases() != VBENCH_SEPARATE) return;
+  if (shapes.size() == 1 || phases() != VBENCH_SEPARATE || case_.starts_cold()) return;
   upload();
   compute(1);
   constexpr double trial_seconds = 150e-6;
@@ -86,23 +107,30 @@ void KernelBackend::tune() {
       static_cast<std::uint64_t>(std::clamp(trial_seconds / compute(1), 1.0, 32.0));
   shape_ = quickest(shapes, {5, 0.001, 0.25}, [&](const Shape& shape) {
     shape_ = shape;
+    graphs_.clear();
     return compute(repeats);
   });
+  graphs_.clear();
 }
 
 Execution KernelBackend::observe(Notes& details) {
   Execution execution = GpuBackend::observe(details);
   execution.phases = phases();
-  execution.block_x = shape_.block_x;
-  execution.block_y = shape_.block_y;
-  execution.grid = std::uint64_t{shape_.grid_x} * shape_.grid_y;
-  details.set("grid_x", shape_.grid_x);
-  details.set("grid_y", shape_.grid_y);
-  if (shape_.indexing == Indexing::packed) details.set("loads_per_array", shape_.packs);
-  if (shape_.shared_bytes > 0) details.set("shared_bytes", shape_.shared_bytes);
-  const std::uint64_t threads = execution.grid * shape_.block_x * shape_.block_y;
-  details.set("elements_per_thread", (case_.n + threads - 1) / threads);
+  observe_shape(shape_, case_.n, execution, details);
   return execution;
+}
+
+void KernelBackend::observe_shape(const Shape& shape, std::uint64_t n, Execution& execution,
+                                  Notes& details) {
+  execution.block_x = shape.block_x;
+  execution.block_y = shape.block_y;
+  execution.grid = std::uint64_t{shape.grid_x} * shape.grid_y;
+  details.set("grid_x", shape.grid_x);
+  details.set("grid_y", shape.grid_y);
+  if (shape.indexing == Indexing::packed) details.set("loads_per_array", shape.packs);
+  if (shape.shared_bytes > 0) details.set("shared_bytes", shape.shared_bytes);
+  const std::uint64_t threads = execution.grid * shape.block_x * shape.block_y;
+  details.set("elements_per_thread", (n + threads - 1) / threads);
 }
 
 }  // namespace vbench

@@ -3,6 +3,7 @@
 
 #include <vbench/layout.hpp>
 #include "cuda/gpu_backend.hpp"
+#include "cuda/graph.hpp"
 #include "cuda/launch.hpp"
 
 namespace vbench {
@@ -26,7 +27,12 @@ class KernelBackend : public GpuBackend {
   // A reduction runs over all launches between two calls of this.
   void start_total() { slot_ ^= 1U; }
   void launch(Slice slice, const Shape& shape);
+  // Whole steps, as --launch asks.
+  void enqueue_steps(std::uint64_t count);
+  [[nodiscard]] bool replays_graphs() const { return case_.axis("launch") == "graph"; }
   void download_total(void* host, cudaStream_t stream) const;
+  static void observe_shape(const Shape& shape, std::uint64_t n, Execution& execution,
+                            Notes& details);
 
   std::vector<ArrayShape> shapes_;
   Arrays device_arrays_;
@@ -35,7 +41,14 @@ class KernelBackend : public GpuBackend {
  private:
   static constexpr std::uint64_t room_for_totals = max_loop_totals * sizeof(double);
 
+  // Longer ones are no quicker, and take longer to make. Even, so that it ends in the slot it
+  // found.
+  static constexpr std::uint64_t longest_graph = 256;
+
   void reset_totals();
+  void launch_one_by_one(std::uint64_t count);
+  // From the present slot.
+  const Graph& graph_of(std::uint64_t steps);
   [[nodiscard]] std::byte* total(unsigned slot) const {
     return totals_.data() + slot * room_for_totals;
   }
@@ -43,6 +56,7 @@ class KernelBackend : public GpuBackend {
   LoopLauncher launch_loop_;
   DeviceBuffer totals_;
   unsigned slot_ = 0;
+  std::map<std::pair<std::uint64_t, unsigned>, Graph> graphs_;  // by steps and slot, for shape_
 };
 
 }  // namespace vbench

@@ -18,6 +18,11 @@ class Engine {
   // Gives host memory for `layout`, which stays valid until the next call, or release().
   virtual Arrays allocate(const Case& c, const Layout& layout) = 0;
   virtual void release() = 0;
+  // In place of allocate(), for arrays that are another's, and untouched.
+  virtual void borrow_memory(const Case& c) {
+    release();
+    allocate(c, Layout(c, [](const ArrayShape& /*shape*/) { return std::uint64_t{0}; }));
+  }
   // Its slice is these iterations. `arrays` says where position 0 of each is or would be, and where
   // its own totals go.
   virtual void assign(const Arrays& arrays, Slice iterations) = 0;

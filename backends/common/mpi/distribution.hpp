@@ -1,5 +1,5 @@
-// Where a case's arrays lie among the ranks, and how they travel. Only place() and what follows it
-// need MPI to have started.
+// Where a case's arrays lie among the ranks, and how they travel. Only allocate() and what follows
+// it need MPI to have started.
 #pragma once
 
 #include <mpi.h>
@@ -16,7 +16,11 @@ class Distribution {
 
   // What this rank holds of an array.
   [[nodiscard]] virtual std::uint64_t bytes_held(const ArrayShape& shape) const = 0;
-  // Takes the memory for that, and gives the engine its slice.
+  virtual Arrays allocate(const Case& c, Engine& engine) {
+    return engine.allocate(
+        c, Layout(c, [this](const ArrayShape& shape) { return bytes_held(shape); }));
+  }
+  // Takes that memory, and gives the engine its slice.
   virtual void place(const Arrays& arrays, Engine& engine) = 0;
   virtual View view(Array array) = 0;
 
@@ -33,6 +37,7 @@ class Distribution {
 
 std::unique_ptr<Distribution> distribute_op(const Case& c);
 std::unique_ptr<Distribution> distribute_loop(const Case& c);
+std::unique_ptr<Distribution> share_window(const Case& c);
 
 void check_mpi(int code, const char* call);
 // Sums wrap, but an order is that of signed numbers.

@@ -36,7 +36,7 @@ class OpDistribution final : public Distribution {
     engine.assign(own, {0, slice_.count});
     // vbench cannot see these slices. Ordinary numbers, since tune() runs on them before any
     // scatter.
-    if (case_.transfer == "local" || case_.rank == 0) return;
+    if (case_.transfer == "local" || case_.rank == 0 || case_.starts_cold()) return;
     for (const ArrayShape& shape : case_.arrays())
       std::memset(own[shape.array], shape.is_read() ? 0x3f : 0xff,
                   slice_.count * shape.element_bytes);

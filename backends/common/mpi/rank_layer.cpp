@@ -4,6 +4,7 @@ namespace vbench {
 namespace {
 
 std::unique_ptr<Distribution> distribute(const Case& c) {
+  if (c.transfer == "shared") return share_window(c);
   return c.loop ? distribute_loop(c) : distribute_op(c);
 }
 
@@ -31,7 +32,8 @@ RankLayer::~RankLayer() {
 Description RankLayer::with_ranks(Description d) {
   d.axes.insert(d.axes.end(), {"ranks", "scaling", "sync"});
   std::ranges::sort(d.axes);
-  d.transfers = {"gather", "allgather", "local"};
+  d.transfers = {"gather", "allgather", "local", "shared"};
+  d.gains.push_back({"sharing", "transfer", "gather", "shared", true});
   d.launcher = launcher();
   d.version_notes.emplace_back("mpi");
   return d;
@@ -73,14 +75,14 @@ void RankLayer::prepare(const Case& c) {
   case_ = c;
   keeps_slices_ = c.transfer == "local" && !c.reduces();
   distribution_ = distribute(c);
-  const Layout layout(c,
-                      [this](const ArrayShape& shape) { return distribution_->bytes_held(shape); });
-  distribution_->place(engine_->allocate(c, layout), *engine_);
+  distribution_->place(distribution_->allocate(c, *engine_), *engine_);
 }
 
 void RankLayer::tune() {
+  if (case_.starts_cold()) return;
   distribution_->prime();
   engine_->tune();
+  check_mpi(MPI_Barrier(MPI_COMM_WORLD), "MPI_Barrier");  // it may write to another's arrays
 }
 
 void RankLayer::reset() {

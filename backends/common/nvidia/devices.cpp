@@ -109,6 +109,19 @@ bool can_allocate(std::uint64_t bytes) {
          cuda.call("cuMemFree_v2", memory) == 0;
 }
 
+PinnedPages::PinnedPages(void* start, std::uint64_t bytes) : start_(start) {
+  constexpr int out_of_memory = 2;
+  const int status =
+      DriverLibrary("libcuda.so.1").call("cuMemHostRegister_v2", start, std::size_t{bytes}, 0U);
+  if (status == out_of_memory)
+    throw Refused("cannot pin " + std::to_string(bytes) + " bytes; choose a smaller --n");
+  if (status != 0)
+    throw Skipped("the driver cannot pin host memory (error " + std::to_string(status) +
+                  "); choose another --transfer");
+}
+
+PinnedPages::~PinnedPages() { DriverLibrary("libcuda.so.1").call("cuMemHostUnregister", start_); }
+
 std::string format_cuda_version(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }

@@ -45,6 +45,19 @@ Driver query_driver();
 // Tries it, in the current context.
 bool can_allocate(std::uint64_t bytes);
 
+// Registers host memory with the current context, for a runtime that has no call of its own for it.
+class PinnedPages {
+ public:
+  // Throws Skipped or Refused.
+  PinnedPages(void* start, std::uint64_t bytes);
+  PinnedPages(const PinnedPages&) = delete;
+  PinnedPages& operator=(const PinnedPages&) = delete;
+  ~PinnedPages();
+
+ private:
+  void* start_;
+};
+
 std::string format_cuda_version(int version);
 
 }  // namespace vbench

@@ -32,6 +32,9 @@ Gpus::Gpus(Notes& system)
                  &nvml_handles_[index]);
     note_device(index, system);
   }
+  // A program's own start has no part in NVML.
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - driver_started_;
+  system.set("monitoring_seconds", spent.count());
 }
 
 unsigned Gpus::nvml_number(const char* function, std::size_t index) const {

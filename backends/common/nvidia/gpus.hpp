@@ -35,6 +35,7 @@ class Gpus {
   void judge_link(Notes& details);
 
   Driver driver_;
+  std::chrono::steady_clock::time_point driver_started_ = std::chrono::steady_clock::now();
   DriverLibrary nvml_{"libnvidia-ml.so.1"};
   std::vector<void*> nvml_handles_;
   std::vector<std::vector<std::string>> distortions_;

@@ -1,0 +1,13 @@
+// The advice in words.
+#pragma once
+
+#include "advice/advice.hpp"
+
+namespace vbench::advice {
+
+std::string headline_of(const Advice& advice);
+std::string reason_of(const Advice& advice);
+// On how the figures came about, and on what was left out.
+Strings caveats_of(const Advice& advice);
+
+}  // namespace vbench::advice
