@@ -3,57 +3,10 @@
 
 #include <cmath>
 
-#include "analysis/questions.hpp"
+#include "analysis/matchups.hpp"
 
 namespace vbench {
 namespace {
-
-// The best GPU and CPU results at one value of the swept quantity.
-struct Matchup {
-  std::uint64_t x;
-  const Result* gpu;
-  const Result* cpu;
-  double saving;  // the CPU's time less the GPU's
-  Estimate gain;  // the CPU's time over the GPU's
-};
-
-Results on_side(Results results, bool gpu) {
-  std::erase_if(results, [&](const Result* result) { return result->on_gpu() != gpu; });
-  return results;
-}
-
-std::vector<Matchup> matchups_of(const std::map<std::uint64_t, Results>& by_x, Phase phase) {
-  std::vector<Matchup> matchups;
-  for (const auto& [x, results] : by_x) {
-    const Result* gpu = quickest_of(on_side(results, true), phase);
-    const Result* cpu = quickest_of(on_side(results, false), phase);
-    if (gpu != nullptr && cpu != nullptr)
-      matchups.push_back({x, gpu, cpu, *cpu->time(phase) - *gpu->time(phase),
-                          estimate_of(*cpu, phase) / estimate_of(*gpu, phase)});
-  }
-  return matchups;
-}
-
-// The first matchup from which the GPU wins every later one.
-std::size_t first_lasting_win(const std::vector<Matchup>& matchups, double Estimate::*bound) {
-  std::size_t first = matchups.size();
-  while (first > 0 && matchups[first - 1].gain.*bound > 1) --first;
-  return first;
-}
-
-// Interpolated, as times grow linearly. The interval spans the measured points between which the
-// GPU goes from surely behind to surely ahead.
-Estimate crossing_of(const std::vector<Matchup>& matchups, std::size_t first) {
-  const Matchup& before = matchups[first - 1];
-  const Matchup& after = matchups[first];
-  const double share = before.saving / (before.saving - after.saving);
-  const auto x = [&](std::size_t index) {
-    return static_cast<double>(matchups[std::min(index, matchups.size() - 1)].x);
-  };
-  return {std::lerp(x(first - 1), x(first), share),
-          x(std::max<std::size_t>(first_lasting_win(matchups, &Estimate::high), 1) - 1),
-          x(first_lasting_win(matchups, &Estimate::low))};
-}
 
 // A process pays for its context once, and for pinning once a size, so another case may hold them.
 std::string setup_left_out(const Result& gpu, const Results& results) {
@@ -96,26 +49,19 @@ Usefulness usefulness_of(const std::vector<Matchup>& matchups, const std::string
 void report_crossing(const std::string& problem, Phase phase, const std::string& symbol,
                      const std::vector<Matchup>& matchups, const Results& results, Sheet& sheet,
                      Analysis& analysis) {
-  const std::size_t first = first_lasting_win(matchups, &Estimate::value);
+  const Crossing crossing = crossing_among(matchups);
   const std::string range =
       fmt::format("{} = {}{}", symbol, format_count(matchups.front().x),
                   matchups.size() > 1 ? " to " + format_count(matchups.back().x) : "");
-  std::string verdict = "crosses";
   std::string text;
-  Cell crossing;
-  if (first == matchups.size()) {
-    const bool sometimes =
-        std::ranges::any_of(matchups, [](const Matchup& matchup) { return matchup.gain.low > 1; });
-    verdict = sometimes ? "sometimes" : "never";
-    text = sometimes
-               ? fmt::format("a GPU wins at some of {}, but not at the top of that range", range)
-               : fmt::format("a GPU never beats the best CPU backend, in this range ({})", range);
-  } else if (first == 0) {
-    verdict = "always";
+  if (crossing.verdict == "sometimes") {
+    text = fmt::format("a GPU wins at some of {}, but not at the top of that range", range);
+  } else if (crossing.verdict == "never") {
+    text = fmt::format("a GPU never beats the best CPU backend, in this range ({})", range);
+  } else if (!crossing.at) {
     text = fmt::format("a GPU beats the best CPU backend throughout this range ({})", range);
   } else {
-    const Estimate at = crossing_of(matchups, first);
-    crossing = at;
+    const Estimate at = *crossing.at;
     text = fmt::format(
         "a GPU beats the best CPU backend from about {} = {} (between {} and {}; measured up to "
         "{})",
@@ -123,13 +69,15 @@ void report_crossing(const std::string& problem, Phase phase, const std::string&
         format_count(static_cast<std::uint64_t>(at.high)), format_count(matchups.back().x));
   }
   const Matchup& last = matchups.back();
-  sheet.rows.push_back({problem, name_of(phase), verdict, crossing, matchups.front().x, last.x,
-                        last.gpu->id, last.cpu->id, last.gain});
+  sheet.rows.push_back({problem, name_of(phase), crossing.verdict, crossing.cell(),
+                        matchups.front().x, last.x, last.gpu->id, last.cpu->id, last.gain});
   analysis.findings.push_back(
       {sheet.key,
        fmt::format("{}, {}: {}. At {} = {}, {}.{}", problem, phrase_of(phase), text, symbol,
                    format_count(last.x), standing(last),
-                   phase == Phase::total ? setup_left_out(*last.gpu, results) : ""),
+                   phase == Phase::total && !starts_cold(*last.gpu)
+                       ? setup_left_out(*last.gpu, results)
+                       : ""),
        usefulness_of(matchups, symbol, phase)});
 }
 
@@ -156,7 +104,7 @@ void report_repayment(const std::string& problem, const Matchup& matchup, Sheet&
   analysis.findings.push_back(
       {sheet.key,
        repays ? fmt::format("{} at n = {}: with the data kept on the GPU, {} repays its transfers "
-                            "against {} after {}{}.",
+                            "against {} after {}{}, by extrapolation.",
                             problem, format_count(matchup.x), contender_of(*matchup.gpu),
                             contender_of(*matchup.cpu),
                             plural(static_cast<std::size_t>(count.value), "operation"), interval)
@@ -230,7 +178,8 @@ void find_break_even(const Results& results, Analysis& analysis) {
       if (matchups.empty()) continue;
       swept |= matchups.size() > 1;
       report_crossing(problem, phase, "n", matchups, results, sizes, analysis);
-      if (phase != Phase::compute) continue;
+      if (phase != Phase::compute || steps_of(*all.front()) > 1 || starts_cold(*all.front()))
+        continue;
       if (const auto matchup = resident_matchup(matchups.back(), by_size.at(matchups.back().x)))
         report_repayment(problem, *matchup, repayment, analysis);
     }

@@ -79,10 +79,21 @@ Analysis analyze_machine(const Report& report, const Twins& twins, Results all) 
   analysis.systems.assign(systems.begin(), systems.end());
   set_aside_twins(twins, all, analysis);
   set_aside_lone(all, analysis);
-  const Results results = typical_results(all);
-  const Results rivals = rivals_among(results);
+  Results results = typical_results(all);
+  Results rivals = rivals_among(results);
+  const Results sweep_of_steps = sweeps_of_steps(rivals);
+  const auto is_told_with_steps =
+      [&, told = std::set(sweep_of_steps.begin(), sweep_of_steps.end())](const Result* result) {
+        return told.contains(result) && (steps_of(*result) > 1 || starts_cold(*result));
+      };
+  std::erase_if(rivals, is_told_with_steps);
   for (const auto question : {find_fastest, find_break_even}) question(rivals, analysis);
+  find_steps(sweep_of_steps, analysis);
   find_gains(report, results, analysis);
+  // A cold sample's compute is a first one, which says little of the kernel.
+  std::erase_if(results, [&](const Result* result) {
+    return starts_cold(*result) || is_told_with_steps(result);
+  });
   for (const auto question : {find_best_blocks, find_scaling, find_fits})
     question(results, analysis);
   std::erase_if(analysis.sheets, [](const Sheet& sheet) { return sheet.rows.empty(); });

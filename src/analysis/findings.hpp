@@ -43,6 +43,7 @@ enum class Usefulness {
   fastest,
   break_even_intensity,
   compute_break_even,
+  break_even_steps,
   whole_job_break_even,
   caveat,  // that holds for all the others
 };

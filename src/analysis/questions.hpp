@@ -12,6 +12,9 @@ using Results = std::vector<const Result*>;
 
 void find_fastest(const Results& results, Analysis& analysis);
 void find_break_even(const Results& results, Analysis& analysis);
+// Those where a GPU and a CPU ran the same job with several numbers of steps.
+Results sweeps_of_steps(const Results& results);
+void find_steps(const Results& sweeps, Analysis& analysis);
 void find_gains(const Report& report, const Results& results, Analysis& analysis);
 void find_best_blocks(const Results& results, Analysis& analysis);
 void find_scaling(const Results& results, Analysis& analysis);
@@ -29,6 +32,8 @@ std::string problem_of(const Result& result, std::string_view swept_axis = {});
 inline auto by_problem(const Results& results) {
   return group_by(results, [](const Result& result) { return problem_of(result); });
 }
+inline std::uint64_t steps_of(const Result& result) { return result.count("steps").value_or(1); }
+inline bool starts_cold(const Result& result) { return result.axis("start") == "cold"; }
 std::string variant_of(const Result& result);
 // The backend, with what matters of its axes in brackets.
 std::string contender_of(const Result& result);

@@ -14,6 +14,8 @@ std::string text_in(const Json& object, const char* key) {
   return object.contains(key) && object[key].is_string() ? object[key].get<std::string>() : "";
 }
 
+}  // namespace
+
 Declarations declared_in(const Json& notes) {
   Declarations declared;
   for (const Json& gain : list_in(notes, "gains")) {
@@ -25,8 +27,6 @@ Declarations declared_in(const Json& notes) {
   }
   return declared;
 }
-
-}  // namespace
 
 std::vector<Gain> every_usual_gain() {
   return {usual_gains::tuning(), usual_gains::pinning(), usual_gains::overlap()};

@@ -1,6 +1,7 @@
 // What a report's backends declared for analyses.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <vbench/description.hpp>
 
 #include "report/model.hpp"
@@ -11,6 +12,9 @@ struct Declarations {
   std::vector<Gain> gains;
   Strings version_notes;
 };
+
+// Just what a backend's notes hold.
+Declarations declared_in(const nlohmann::json& notes);
 
 // In the order in which they are told.
 std::vector<Gain> every_usual_gain();

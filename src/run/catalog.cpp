@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
+#include "report/declarations.hpp"
 #include "run/launcher.hpp"
 #include "run/worker_link.hpp"
 #include "worker/protocol.hpp"
@@ -62,6 +63,7 @@ Description description_from(const Json& notes) {
     d.variants.push_back(
         {checked_name(variant.value("name", "")), list(variant, "axes"), list(variant, "ops")});
   }
+  d.gains = declared_in(notes).gains;
   d.runs_loops = notes.value("runs_loops", 0) != 0;
   if (d.variants.empty()) d.variants.push_back({"tuned"});
   d.variants.front().ops.clear();  // the default serves every op

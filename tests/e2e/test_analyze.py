@@ -1,5 +1,6 @@
 """The analyses recover what the generated data was made from."""
 
+import itertools
 import shlex
 
 import pytest
@@ -57,6 +58,27 @@ def test_a_slow_link_never_pays_but_resident_data_does(vbench):
         "never beats the best CPU backend, in this range (n = 1000 to 1e8)"
         in vbench("analyze r.json").stdout
     )
+
+
+def test_steps_are_measured_by_size_and_start(vbench):
+    """A step saves 9 ns an element. The trip costs 200 ns an element, and a cold start 1 s."""
+    results = []
+    for n, start, steps in itertools.product((100, 10**6), ("warm", "cold"), (1, 10, 100, 1000)):
+        axes = f"add/f64/n={n}" + "/start=cold" * (start == "cold") + f"/steps={steps}" * (steps > 1)
+        cpu = result(f"cpu/{axes}", 10e-9 * n)
+        gpu = result(f"gpu/{axes}", 1e-9 * n, 100e-9 * n, 100e-9 * n)
+        cpu["seconds"]["total"] = result("x/add/f64/n=1", 10e-9 * n * steps)["seconds"]["total"]
+        whole = (200 + steps) * 1e-9 * n + (start == "cold")
+        gpu["seconds"]["total"] = result("x/add/f64/n=1", whole)["seconds"]["total"]
+        results += [cpu, gpu]
+    found = analysis(vbench, results)
+    cold = "add f64 from a cold start"
+    for problem, n, steps in [("add f64", 100, 23), ("add f64", 10**6, 23), (cold, 10**6, 134)]:
+        assert brackets(row(found, "break_even_steps", problem=problem, n=n)["steps"], steps, 0.01)
+    assert row(found, "break_even_steps", problem=cold, n=100)["verdict"] == "never"
+    texts = [finding["text"] for finding in found["findings"]]
+    assert any("not within 1000 at n = 100; about 130 at n = 1e6" in text for text in texts)
+    assert not any("over 10 steps" in text for text in texts)
 
 
 def test_fits_and_plateaus(vbench):
@@ -121,7 +143,7 @@ def test_weak_scaling(vbench):
 
 def test_what_is_missing_comes_with_a_command_that_plans(vbench):
     found = analysis(vbench, [result("cpu/add/f64/n=5", 1.0)])
-    assert found["findings"] == [] and len(found["gaps"]) == 10
+    assert found["findings"] == [] and len(found["gaps"]) == 11
     for gap in found["gaps"]:
         vbench(shlex.join(shlex.split(gap["command"])[1:]), "--dry-run")
 

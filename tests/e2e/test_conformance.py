@@ -22,11 +22,11 @@ def conforming(vbench, backend, **options):
             name, variants.split(), transfers.split() or [None], marks=needs_backend(name), id=name
         )
         for name, variants, transfers in [
-            ("serial", "tuned naive", ""),
-            ("openmp", "tuned naive atomic critical", ""),
-            ("mpi", "tuned naive", "gather allgather local"),
-            ("hybrid", "tuned naive", "gather allgather local"),
-            ("openacc", "tuned naive kernels", "explicit implicit"),
+            ("serial", "tuned naive simd", ""),
+            ("openmp", "tuned naive simd atomic critical", ""),
+            ("mpi", "tuned naive simd", "gather allgather local shared"),
+            ("hybrid", "tuned naive simd", "gather allgather local shared"),
+            ("openacc", "tuned naive kernels", "explicit implicit pinned"),
         ]
     ],
 )

@@ -16,7 +16,7 @@ def test_conformance(vbench):
     ]
     assert (
         all(r["verified"] for r in results)
-        and len({(r["variant"], r["transfer"]) for r in results}) == 20
+        and len({(r["variant"], r["transfer"]) for r in results}) == 25
     )
 
 
@@ -64,6 +64,40 @@ def test_transfers_say_what_their_phases_hold(vbench):
     assert overlap["details"]["chunks"] == 3
     assert zero_copy["compute_includes_transfer"] and zero_copy["batch"] == 1
     assert "zero-copy*" in out and "* Compute includes moving the data" in out
+
+
+def test_steps_lie_between_one_upload_and_one_download(vbench):
+    flags = f"{CUDA} --n 1000 --steps 5 --start cold --warmup 0"
+    assert vbench.result(flags, env=fake())["verified"]
+    first_trip = [call.split()[0] for call in calls("copy", "launch")[:8]]
+    assert first_trip == ["copy-up"] * 2 + ["launch"] * 5 + ["copy-down"]
+
+
+def test_each_cold_sample_is_a_process_that_pays_for_pinning(vbench):
+    result = vbench.result(f"{CUDA} --n 1000 --start cold --samples 3", env=fake(pinning_ms=50))
+    assert len(calls("register")) == 4  # the warm-up's too
+    assert min(result["seconds"]["total"]["samples"][0]) > 0.05
+
+
+@pytest.mark.parametrize("op", ["add", "axpy", "dot"])
+def test_a_long_graph_is_replayed_in_parts(vbench, op):
+    flags = f"{CUDA} --op {op} --n 100 --launch graph --steps 601 --start cold --warmup 0"
+    assert vbench.result(flags, env=fake())["verified"]
+    assert calls("replay")[:3] == ["replay 256", "replay 256", "replay 89"]
+
+
+def test_overlap_travels_beside_the_first_and_the_last_step(vbench):
+    flags = f"{CUDA} --op axpy --n 1e6 --transfer overlap --steps 4 --start cold --warmup 0"
+    assert vbench.result(flags, env=fake())["details"]["chunks"] == 3
+    words = [call.split()[0] for call in calls("copy", "launch")[:17]]
+    assert words == ["copy-up", "copy-up", "launch"] * 3 + ["launch"] * 2 + ["launch", "copy-down"] * 3
+
+
+def test_staging_pins_its_buffers_and_not_the_arrays(vbench):
+    result = vbench.result(f"{CUDA} --op triad --n 4000003 --transfer staged", env=fake())
+    assert len(calls("register")) == 1
+    assert result["verified"] and result["details"]["pinned_bytes"] < result["bytes"]["compute"] / 4
+    assert max(int(call.split()[1]) for call in calls("copy")) <= 4 << 20
 
 
 def test_buffers_are_reused_across_a_sweep(vbench):

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from loops import AWKWARD, EXAMPLES, flags_of, random_loops
-from support import has_gpu, is_built, needs_tool, strict_json
+from support import has_gpu, is_built, needs_tool, shell, strict_json
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="needs a GPU")
 MANAGED = (
@@ -53,6 +53,24 @@ def test_overlap_with_several_chunks(vbench):
     assert all(r["details"]["chunks"] > 1 and r["seconds"]["compute"] is None for r in results)
 
 
+@pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
+def test_steps(vbench, backend):
+    flags = f"--backend {backend} --transfer all --launch stream,graph --steps 3,601 --n 1100003"
+    results = vbench.results(f"{flags} --op axpy,dot,stencil --type f32 --samples 1")
+    assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
+
+
+@needs_tool("compute-sanitizer")
+@pytest.mark.parametrize(
+    "flags", ["--backend cuda", "--backend cuda --launch graph", "--backend thrust"]
+)
+def test_an_emitted_program_is_right_and_clean(vbench, flags):
+    vbench(f"emit {flags} --n 70001 --steps 7 --sync-every 3 -o port --loop", AWKWARD["drifting"])
+    assert "the result is right" in shell("sh", "port/run.sh")
+    for tool in ("memcheck", "racecheck"):
+        assert "SUMMARY: 0 " in shell("compute-sanitizer", "--tool", tool, "port/build/job")
+
+
 def test_limits_are_refusals(vbench):
     assert "limit of 1024" in vbench.result("--backend cuda --block 2048 --n 10", code=3)["reason"]
     assert (
@@ -78,6 +96,10 @@ def test_limits_are_refusals(vbench):
             for backend in ("cuda,thrust", "openacc")
         ],
         ("memcheck", f"{LOOPS} --backend cuda --transfer overlap --n 1100003"),
+        (
+            "memcheck",
+            "--backend cuda --op axpy,dot --transfer all --launch graph --steps 5 --n 1100003",
+        ),
         *[
             (tool, f"{LOOPS} --backend cuda --variant all --n 4099 --block 33,256")
             for tool in ("racecheck", "synccheck")
