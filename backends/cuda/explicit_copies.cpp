@@ -10,11 +10,16 @@ namespace {
 
 constexpr std::uint64_t least_chunk_bytes = 2U << 20U;
 
+// Which arrays the kernel reaches in the host's memory, in place of a copy.
+enum class Mapping { none, outputs, all };
+
 // More chunks shorten the last download, which nothing hides, but each copy has its cost. A second
 // upload stream can win the uploads a larger share of a link that both directions contend for.
+// Some hosts carry more in both directions for a kernel than for the copy engines.
 struct Pipeline {
   std::uint64_t chunks = 32;
   unsigned upload_streams = 1;
+  Mapping mapping = Mapping::none;
 };
 
 class ExplicitCopies final : public KernelBackend {
@@ -82,6 +87,8 @@ class ExplicitCopies final : public KernelBackend {
       observe_shape(chunk_shape_, chunks_.front().slice.count, execution, details);
       details.set("chunks", chunks_.size());
       details.set("upload_streams", up_.size());
+      details.set("mapped_arrays",
+                  std::array{"none", "outputs", "all"}.at(static_cast<std::size_t>(mapping_)));
     }
     return execution;
   }
@@ -101,7 +108,7 @@ class ExplicitCopies final : public KernelBackend {
 
   void spoil_device_output() override {
     for (const ArrayShape& shape : shapes_) {
-      if (zero_copy() || shape.is_read()) continue;
+      if (is_mapped(shape) || shape.is_read()) continue;
       timed("reset", [&] {
         VBENCH_CUDA(cudaMemsetAsync(device_arrays_[shape.array], 0xff, shape.bytes(), stream()));
       });
@@ -116,12 +123,11 @@ class ExplicitCopies final : public KernelBackend {
   }
 
   Arrays allocate() override {
-    const Layout layout(case_);
     if (zero_copy() && !device().maps_host_memory)
       throw Skipped("this device cannot map host memory; use another --transfer");
     if (!zero_copy()) {
       require_device_memory(case_.held_bytes(), memory_.size());
-      memory_.reserve(layout.bytes());
+      memory_.reserve(Layout(case_).bytes());
     }
     if (phases() == VBENCH_OVERLAPPED && replays_graphs() && case_.steps() < 3)
       throw Skipped(
@@ -132,7 +138,7 @@ class ExplicitCopies final : public KernelBackend {
     if (is_staged) staging_.emplace(case_, device());
     chunks_.clear();
     if (phases() == VBENCH_OVERLAPPED) plan_chunks({});
-    return zero_copy() ? host_.mapped_arrays(case_) : layout.at(memory_.data());
+    return arrays_with(zero_copy() ? Mapping::all : Mapping::none);
   }
 
   void tune_staging() {
@@ -154,14 +160,32 @@ class ExplicitCopies final : public KernelBackend {
   }
 
   void tune_chunks() {
-    plan_chunks(quickest<Pipeline>({{32, 1}, {32, 2}, {96, 1}, {96, 2}}, {3, 0.005, 0.5},
-                                   [this](const Pipeline& pipeline) {
-                                     plan_chunks(pipeline);
-                                     return compute(1);
-                                   }));
+    std::vector<Pipeline> pipelines{{32, 1}, {32, 2}, {96, 1}, {96, 2}};
+    // Later steps need the data on the device, and a scattered access wastes most of the link.
+    if (device().maps_host_memory && case_.steps() == 1 &&
+        std::ranges::all_of(shapes_, &ArrayShape::stride))
+      pipelines.insert(pipelines.begin() + 1, {{32, 1, Mapping::all}, {32, 1, Mapping::outputs}});
+    plan_chunks(quickest(pipelines, {3, 0.005, 0.7}, [this](const Pipeline& pipeline) {
+      plan_chunks(pipeline);
+      return compute(1);
+    }));
+  }
+
+  [[nodiscard]] bool is_mapped(const ArrayShape& shape) const {
+    return mapping_ == Mapping::all || (mapping_ == Mapping::outputs && !shape.is_read());
+  }
+
+  Arrays arrays_with(Mapping mapping) {
+    mapping_ = mapping;
+    Arrays arrays = zero_copy() ? Arrays{} : Layout(case_).at(memory_.data());
+    for (const ArrayShape& shape : shapes_) {
+      if (is_mapped(shape)) arrays[shape.array] = host_.mapped_arrays(case_)[shape.array];
+    }
+    return arrays;
   }
 
   void plan_chunks(const Pipeline& pipeline) {
+    device_arrays_ = arrays_with(pipeline.mapping);
     chunks_.clear();
     up_.clear();
     for (unsigned i = 0; i < pipeline.upload_streams; ++i) up_.push_back(make_stream());
@@ -198,7 +222,7 @@ class ExplicitCopies final : public KernelBackend {
   }
 
   void copy(const ArrayShape& shape, Slice part, cudaMemcpyKind direction, cudaStream_t on) const {
-    if (part.count == 0) return;
+    if (part.count == 0 || is_mapped(shape)) return;
     std::byte* const host = host_.arrays()[shape.array] + part.first * shape.element_bytes;
     std::byte* const device = device_arrays_[shape.array] + part.first * shape.element_bytes;
     const bool up = direction == cudaMemcpyHostToDevice;
@@ -223,6 +247,7 @@ class ExplicitCopies final : public KernelBackend {
 
   HostBuffers host_;
   DeviceBuffer memory_;
+  Mapping mapping_ = Mapping::none;
   std::optional<Staging> staging_;
   std::vector<Chunk> chunks_;
   Shape chunk_shape_;

@@ -135,6 +135,7 @@ class OpenAcc final : public Backend {
       return execution;
     }
     details.set("setup_seconds/context", context_seconds_);
+    details.set("setup_seconds/loading", loading_seconds_);
     if (numa_node_ >= 0) details.set("host_numa_node", numa_node_);
     if (pinned_) {
       details.set("setup_seconds/pinning", pinning_seconds_);
@@ -177,10 +178,12 @@ class OpenAcc final : public Backend {
       throw Refused("there is no GPU " + std::to_string(case_.device) +
                     "; leave --device out to run on the host");
     }
-    context_seconds_ = 0;
+    context_seconds_ = loading_seconds_ = 0;
     if (std::exchange(device_selected_, true)) return;
-    // The first region also has the driver compile the offloaded code.
-    context_seconds_ = host_seconds([this] {
+    // The runtime's start loads all of vbench's regions, which no program's would; so the context
+    // is made first, and timed apart.
+    if (gpus_) context_seconds_ = host_seconds([this] { start_context(case_.device); });
+    loading_seconds_ = host_seconds([this] {
       acc::use_device(gpus_ ? static_cast<int>(case_.device) : -1);
       acc::regions_run_on_gpu();
     });
@@ -237,6 +240,7 @@ class OpenAcc final : public Backend {
   std::string fallback_;
   bool device_selected_ = false;
   double context_seconds_ = 0;
+  double loading_seconds_ = 0;
   Arena arena_;
   std::optional<PinnedPages> pinned_;
   double pinning_seconds_ = 0;

@@ -14,7 +14,8 @@ Cost Cost::of(const Result& sample) {
   cost.context = std::min(start, amount_of(sample.setup_seconds, "context").value_or(0));
   cost.preparing = start - cost.context;
   cost.transfer = seconds(warm_transfer_series);
-  cost.step = seconds(warm_step_series);
+  // A long job takes the mean of its steps, stalls included.
+  cost.step = mean(sample.rounds_of(warm_step_series).at(0));
   cost.first_step = std::max(0.0, computing - steps * cost.step);
   return cost;
 }
@@ -30,8 +31,11 @@ Cost Cost::typical_of(const std::vector<Cost>& costs) {
   return typical;
 }
 
-Cost Cost::scaled(double factor) const {
-  return {context, preparing * factor, transfer * factor, first_step * factor, step * factor};
+Cost Cost::scaled(double factor, const Cost& fixed) const {
+  Cost cost = *this;
+  for (const auto part : {&Cost::preparing, &Cost::transfer, &Cost::first_step, &Cost::step})
+    cost.*part += (factor - 1) * std::max(0.0, cost.*part - fixed.*part);
+  return cost;
 }
 
 Split Cost::split_for(Schedule schedule) const {

@@ -31,8 +31,8 @@ struct Cost {
   // The median of each part.
   static Cost typical_of(const std::vector<Cost>& costs);
 
-  // For so many times the elements.
-  [[nodiscard]] Cost scaled(double factor) const;
+  // For so many times the elements, where `fixed` is the cost of hardly any.
+  [[nodiscard]] Cost scaled(double factor, const Cost& fixed) const;
   [[nodiscard]] Split split_for(Schedule schedule) const;
 };
 

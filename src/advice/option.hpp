@@ -14,6 +14,7 @@ struct Option {
   std::uint64_t device_bytes = UINT64_MAX;
 
   std::vector<Cost> costs = {};  // one for each process, at the job's own size
+  Cost fixed = {};               // at a tiny size
   Result last_sample = {};       // or the failure that rules the option out
   double seconds_a_sample = 0;
 

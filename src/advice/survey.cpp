@@ -10,6 +10,7 @@ namespace {
 constexpr double share_of_a_process = 1.0 / 50;
 // The rest is for what would change the answer.
 constexpr double share_of_the_options = 0.8;
+constexpr std::uint64_t tiny_size = 4096;
 
 }  // namespace
 
@@ -17,7 +18,9 @@ Survey::Survey(const JobSpec& job, Settings settings, OnProgress on_progress)
     : job_(job),
       settings_(std::move(settings)),
       on_progress_(std::move(on_progress)),
-      largest_size_(job.n) {}
+      largest_size_(job.n) {
+  settings_.sampling.is_thorough = false;
+}
 
 double Survey::share_spent_after(double seconds) const {
   return (clock_.seconds() + seconds) / settings_.sampling.max_time;
@@ -32,11 +35,15 @@ std::optional<double> Survey::run(Option& option, std::uint64_t n, std::uint64_t
   CaseSpec spec = option.spec;
   spec.axes["n"] = std::to_string(n);
   spec.axes["steps"] = std::to_string(steps);
+  BackendInfo backend = *option.backend;
+  // As the program's script has it. Threads that are bound only later start milliseconds slower.
+  if (backend.reads("threads") && !backend.distributed())
+    backend.launcher.environment["OMP_PROC_BIND"] = "spread";
   Settings settings = settings_;
   settings.sampling = sampling;
   const Stopwatch clock;
   try {
-    option.last_sample = take_cold_sample(*option.backend, spec, settings, show_progress);
+    option.last_sample = take_cold_sample(backend, spec, settings, show_progress);
   } catch (const WorkerLost& lost) {
     option.last_sample.fail(lost.status, lost.what());
   }
@@ -45,25 +52,31 @@ std::optional<double> Survey::run(Option& option, std::uint64_t n, std::uint64_t
   return option.last_sample.ok() ? std::optional(clock.seconds()) : std::nullopt;
 }
 
-// The simplest option is the slowest on a large job. It grows until a process takes long enough
-// to tell its cost from that of the runtime's start.
+// The simplest option is the slowest on a large job. It grows until the elements' share of a
+// process's time stands out.
 void Survey::find_largest_size(Option pilot) {
   constexpr std::uint64_t first_size = 1U << 18U;
   constexpr std::uint64_t last_size = 1U << 27U;
   const double allowed = share_of_a_process * settings_.sampling.max_time;
-  Sampling once = settings_.sampling;
-  once.is_thorough = false;
-  for (std::uint64_t n = first_size; n <= last_size; n *= 8) {
-    const auto whole = run(pilot, n, 1, once);
+  const auto fixed = run(pilot, tiny_size, 1, settings_.sampling);
+  for (std::uint64_t n = first_size; fixed && n <= last_size; n *= 8) {
+    const auto whole = run(pilot, n, 1, settings_.sampling);
     if (!whole) return;
-    const auto part = [&](std::string_view name) {
-      return amount_of(pilot.last_sample.setup_seconds, name).value_or(0);
-    };
-    const double seconds = *whole - part("context") - part("build");
-    seconds_an_element_ = seconds / static_cast<double>(n);
-    largest_size_ = std::max(first_size, static_cast<std::uint64_t>(allowed / seconds_an_element_));
+    const double seconds = std::max(*whole - *fixed, *whole / 8);
+    largest_size_ = std::max(
+        first_size, static_cast<std::uint64_t>(static_cast<double>(n) * allowed / seconds));
     if (seconds > allowed / 8) return;
   }
+}
+
+// An option's first process fills the caches that outlive it, such as the driver's, and has the
+// checks that need passes of their own.
+void Survey::warm_up(Option& option) {
+  Sampling thorough = settings_.sampling;
+  thorough.is_thorough = true;
+  const std::uint64_t steps = std::min<std::uint64_t>(job_.sync_every, 16);
+  if (!run(option, std::min(job_.n, tiny_size), steps, thorough) || job_.n <= largest_size_) return;
+  if (const auto cost = measure(option, tiny_size)) option.fixed = *cost;
 }
 
 std::optional<Cost> Survey::measure(Option& option, std::uint64_t n) {
@@ -72,12 +85,12 @@ std::optional<Cost> Survey::measure(Option& option, std::uint64_t n) {
   const std::uint64_t steps =
       std::clamp<std::uint64_t>(largest_size_ / size / 2, 1, job_.sync_every);
   Sampling sampling = settings_.sampling;
-  sampling.is_thorough = option.costs.empty();
   sampling.goes_on_warm = true;
   const auto seconds = run(option, size, steps, sampling);
   if (!seconds) return std::nullopt;
   option.seconds_a_sample = *seconds;
-  return Cost::of(option.last_sample).scaled(static_cast<double>(n) / static_cast<double>(size));
+  return Cost::of(option.last_sample)
+      .scaled(static_cast<double>(n) / static_cast<double>(size), option.fixed);
 }
 
 bool Survey::wants_more(const Option& option, double quickest_seconds) const {
@@ -87,7 +100,7 @@ bool Survey::wants_more(const Option& option, double quickest_seconds) const {
   const bool contends = seconds < 1.5 * quickest_seconds;
   const auto [low, high] = option.interval(schedule);
   const bool is_settled =
-      option.costs.size() >= (contends ? 6 : 4) && high - low <= (contends ? 0.06 : 0.12) * seconds;
+      option.costs.size() >= (contends ? 5 : 3) && high - low <= (contends ? 0.06 : 0.12) * seconds;
   return !is_settled && option.costs.size() < most_samples &&
          share_spent_after(option.seconds_a_sample) < share_of_the_options;
 }
@@ -103,6 +116,7 @@ void Survey::sample_all(std::vector<Option>& options) {
   if (simplest == options.end()) return;
   find_largest_size(*simplest);
   for (Option& option : options) {
+    if (can_run(option)) warm_up(option);
     if (can_run(option)) add_sample(option);
   }
   const Schedule schedule{job_.steps, job_.sync_every};
@@ -115,10 +129,6 @@ void Survey::sample_all(std::vector<Option>& options) {
       add_sample(option);
       went_on = true;
     }
-  }
-  // An option's first process also filled the caches that outlive it, such as the driver's.
-  for (Option& option : options) {
-    if (option.costs.size() > 1) option.costs.erase(option.costs.begin());
   }
 }
 

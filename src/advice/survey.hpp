@@ -30,6 +30,7 @@ class Survey {
   std::optional<double> run(Option& option, std::uint64_t n, std::uint64_t steps,
                             Sampling sampling);
   void find_largest_size(Option pilot);
+  void warm_up(Option& option);
   std::optional<Cost> measure(Option& option, std::uint64_t n);
   [[nodiscard]] bool wants_more(const Option& option, double quickest_seconds) const;
   [[nodiscard]] double share_spent_after(double seconds) const;
@@ -39,7 +40,6 @@ class Survey {
   OnProgress on_progress_;
   Stopwatch clock_;
   std::uint64_t largest_size_;
-  double seconds_an_element_ = 0;  // of a process that takes one step, with its verification
 };
 
 // Those that have a cost.

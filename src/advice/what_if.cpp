@@ -97,7 +97,8 @@ class Ladder {
         if (lack_of_memory(*option, to)) return false;
         const auto cost =
             std::min(from, to) >= survey_.largest_sampled_size()
-                ? option->cost().scaled(static_cast<double>(to) / static_cast<double>(from))
+                ? option->cost().scaled(static_cast<double>(to) / static_cast<double>(from),
+                                        option->fixed)
                 : survey_.sample_at(*option, to);
         if (!cost) return false;
         Option& moved = rungs_.emplace_back(*option);

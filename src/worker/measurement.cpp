@@ -133,10 +133,12 @@ void record_setup(const std::map<std::string, double>& parts_of_prepare, double 
   result.setup_seconds.assign(setup.begin(), setup.end());
 }
 
-// All that the backend did before the upload, on the slowest rank. A program is compiled ahead.
+// All that the backend did before the upload, on the slowest rank. A program is compiled ahead, and
+// loads no kernels but its own.
 double seconds_of_start(const Result& result, const Sampled& sampled, Team& team) {
   double seconds = 0;
-  for (const auto& [name, part] : result.setup_seconds) seconds += name == "build" ? 0 : part;
+  for (const auto& [name, part] : result.setup_seconds)
+    seconds += name == "build" || name == "loading" ? 0 : part;
   return std::ranges::max(team.gather(seconds)) + sampled.passes.front().resetting;
 }
 
@@ -216,7 +218,8 @@ Result measure(Plugin& plugin, Team& team, const CaseSpec& spec, const Sampling&
     result.setup_seconds.emplace_back("tune", sampled.tuning_seconds);
     record_work(c, sampled, execution, result);
     record_execution(spec, placement, execution, result);
-    record_notes(details, plugin.take_opening_seconds(), result);
+    // The other ranks' openings hold their wait for the last to arrive.
+    record_notes(details, std::ranges::min(team.gather(plugin.take_opening_seconds())), result);
     record_series(
         sampled, execution, yardstick.get(),
         c.starts_cold() ? std::optional(seconds_of_start(result, sampled, team)) : std::nullopt,

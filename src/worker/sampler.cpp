@@ -129,7 +129,7 @@ class Sampler {
 // What a further trip costs, and a further step.
 std::vector<Pass> go_on_warm(Job& job, const AuditedCase& audited) {
   constexpr Batching batching{20e-3, 4096};
-  constexpr double seconds = 0.1;
+  constexpr double seconds = 0.2;
   constexpr std::size_t most_passes = 25;
   const std::uint64_t batch =
       audited.takes_repeats() ? batching.batch_for(job.sample(1).step()) : 1;

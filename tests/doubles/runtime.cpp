@@ -189,6 +189,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
   const bool up = kind == cudaMemcpyHostToDevice;
   if (!is_allocated(up ? to : from, bytes)) return cudaErrorInvalidValue;
   std::memcpy(to, from, bytes);
+  std::this_thread::sleep_for(std::chrono::milliseconds(fake("FAKE_COPY_MS", 0)));
   const std::scoped_lock lock(one_at_a_time);
   setenv("FAKE_LINK_IS_BUSY", "1", 0);
   return enqueue((up ? "copy-up " : "copy-down ") + std::to_string(bytes), stream,
@@ -305,10 +306,10 @@ void vbench::build_cuda_loop(const Case& /*c*/) {}
 
 // Runs the loop's textbook form for the host, on the iterations that the shape's threads would
 // reach.
-vbench::LoopLauncher vbench::load_cuda_loop(const Case& c, const Device& /*device*/,
-                                            const Arrays& arrays) {
+vbench::LoopLauncher vbench::load_cuda_loop(const Case& c, const Device& /*device*/) {
   const TextbookLoops loops = textbook_of_loop(c);
-  const auto launch = [=](LoopRange range, const Shape& shape, cudaStream_t stream) {
+  const auto launch = [=](const Arrays& arrays, LoopRange range, const Shape& shape,
+                          cudaStream_t stream) {
     const Slice iterations{range.first, range.end - range.first};
     std::vector<doubles::Access> accesses;
     Arrays seen;
@@ -339,8 +340,8 @@ vbench::LoopLauncher vbench::load_cuda_loop(const Case& c, const Device& /*devic
     });
     return enqueue("launch", stream, accesses);
   };
-  return [=](LoopRange range, const Shape& shape, cudaStream_t stream) {
-    const auto later = [=](cudaStream_t on) { return launch(range, shape, on); };
+  return [=](const Arrays& arrays, LoopRange range, const Shape& shape, cudaStream_t stream) {
+    const auto later = [=](cudaStream_t on) { return launch(arrays, range, shape, on); };
     return doubles::captured(*stream, later) ? cudaSuccess : later(stream);
   };
 }

@@ -18,7 +18,7 @@ class Advising : public testing::Test {
     made.device_bytes = 0;  // so that no other size is tried
     made.spec.axes["n"] = "1";
     for (const double factor : {1 - noise, 1.0, 1 + noise}) {
-      made.costs.push_back(cost.scaled(factor));
+      made.costs.push_back(cost.scaled(factor, {}));
       made.costs.back().context *= factor;
     }
     return made;
@@ -47,12 +47,13 @@ TEST(Cost, GivesBackTheColdTotalAndAddsWarmTrips) {
                                                      {warm_total_series, 52},
                                                      {warm_transfer_series, 30},
                                                      {warm_step_series, 2}})
-    sample.series.push_back({.name = name, .median = seconds});
+    sample.series.push_back({.name = name, .rounds = {{seconds}}, .median = seconds});
   const Cost cost = Cost::of(sample);
   EXPECT_DOUBLE_EQ(cost.split_for({10, 10}).total(), 300);
   EXPECT_DOUBLE_EQ(cost.split_for({30, 10}).total(), 300 + 2 * 52);
   EXPECT_DOUBLE_EQ(cost.split_for({31, 10}).transfer, 4 * 30);
-  EXPECT_DOUBLE_EQ(cost.scaled(3).split_for({10, 10}).total(), 200 + 3 * 100);
+  EXPECT_DOUBLE_EQ(cost.scaled(3, {}).split_for({10, 10}).total(), 200 + 3 * 100);
+  EXPECT_DOUBLE_EQ(cost.scaled(3, {.step = 0.5}).step, 0.5 + 3 * 1.5);
 }
 
 TEST_F(Advising, ATieGoesToTheSimplerOption) {

@@ -150,7 +150,8 @@ void run_plainly(const Operands& x) {
   const T* const b = reads_b<op> ? static_cast<const T*>(x.b) : a;
   T* const out = static_cast<T*>(x.out);
   const std::uint64_t n = x.n;
-  const unsigned links = x.intensity;
+  // GCC vectorises around an inner loop only if that is sure to run.
+  const unsigned links = std::max(1U, x.intensity);
   constexpr T s = constant_of<T>(op);
   if constexpr (!reduces<op>) {
 #pragma omp simd

@@ -26,7 +26,7 @@ void KernelBackend::prepare(const Case& c) {
   shapes_ = c.arrays();
   totals_.reserve(2 * room_for_totals);
   device_arrays_ = allocate();
-  if (c.loop) launch_loop_ = load_cuda_loop(c, device(), device_arrays_);
+  if (c.loop) launch_loop_ = load_cuda_loop(c, device());
   if (c.reduces()) reset_totals();
 }
 
@@ -47,7 +47,8 @@ void KernelBackend::reset_totals() {
 void KernelBackend::launch(Slice slice, const Shape& shape) {
   if (case_.loop) {
     return check_cuda(
-        launch_loop_({slice.first, slice.end(), total(slot_), total(slot_ ^ 1U)}, shape, stream()),
+        launch_loop_(device_arrays_, {slice.first, slice.end(), total(slot_), total(slot_ ^ 1U)},
+                     shape, stream()),
         "the kernel's launch");
   }
   const OpInfo& op = info(case_.op);

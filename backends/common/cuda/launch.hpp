@@ -51,11 +51,13 @@ struct LoopRange {
   void* next_totals;
 };
 
-using LoopLauncher = std::function<cudaError_t(LoopRange, const Shape&, cudaStream_t)>;
+// The arrays are as the kernel addresses them.
+using LoopLauncher =
+    std::function<cudaError_t(const Arrays&, LoopRange, const Shape&, cudaStream_t)>;
 
-// These two throw Skipped or Refused. `arrays` are as the kernels address them.
+// These two throw Skipped or Refused.
 void build_cuda_loop(const Case& c);
-LoopLauncher load_cuda_loop(const Case& c, const Device& device, const Arrays& arrays);
+LoopLauncher load_cuda_loop(const Case& c, const Device& device);
 // Of a loop that comes compiled.
 const void* shipped_kernel(const std::string& name);
 

@@ -60,7 +60,7 @@ void build_cuda_loop(const Case& c) {
     build_module(c, recipe_for(c, architecture));
 }
 
-LoopLauncher load_cuda_loop(const Case& c, const Device& device, const Arrays& arrays) {
+LoopLauncher load_cuda_loop(const Case& c, const Device& device) {
   const CUmodule module =
       is_shipped(c) ? nullptr : module_at(build_module(c, recipe_for(c, architecture_of(device))));
   std::array<CUfunction, kernel_suffixes.size()> kernels{};
@@ -74,8 +74,9 @@ LoopLauncher load_cuda_loop(const Case& c, const Device& device, const Arrays& a
     }
   }
   const auto launch = driver().function<decltype(cuLaunchKernel)>("cuLaunchKernel");
-  return [=, data = data_of(c, arrays)](LoopRange range, const Shape& shape,
-                                        cudaStream_t stream) mutable {
+  return [=, data = data_of(c, {})](const Arrays& arrays, LoopRange range, const Shape& shape,
+                                    cudaStream_t stream) mutable {
+    std::copy_n(arrays.starts.begin(), max_loop_arrays, data.arrays);
     std::array<void*, 2> arguments{&data, &range};
     return static_cast<cudaError_t>(launch(kernels.at(kernel_number(shape)), shape.grid_x,
                                            shape.grid_y, 1, shape.block_x, shape.block_y, 1,

@@ -102,6 +102,15 @@ Driver query_driver() {
   return driver;
 }
 
+void start_context(unsigned index) {
+  const DriverLibrary cuda("libcuda.so.1");
+  int handle = 0;
+  void* context = nullptr;
+  call(cuda, "cuDeviceGet", &handle, static_cast<int>(index));
+  call(cuda, "cuDevicePrimaryCtxRetain", &context, handle);
+  call(cuda, "cuCtxSetCurrent", context);
+}
+
 bool can_allocate(std::uint64_t bytes) {
   const DriverLibrary cuda("libcuda.so.1");
   unsigned long long memory = 0;

@@ -42,6 +42,8 @@ struct Driver {
 // Throws Skipped if there is no usable GPU.
 Driver query_driver();
 
+// Makes the device's primary context this thread's, for a runtime that then shares it.
+void start_context(unsigned index);
 // Tries it, in the current context.
 bool can_allocate(std::uint64_t bytes);
 
