@@ -17,14 +17,15 @@ from typing import Any
 Record = dict[str, Any]
 
 JOBS = {
-    "small-add": "--op add --n 1e6",
+    "tiny-add": "--op add --n 1e6",
+    "small-axpy": "--op axpy --n 1e6 --steps 300",
     "small-poly": "--op poly --intensity 64 --n 1e5 --steps 1000",
     "large-triad": "--op triad --n 1e8",
     "trips": "--loop 'y[i] += a*sqrt(x[i])' --n 2e7 --steps 500 --sync-every 10",
     "large-dot": "--op dot --n 4e7 --steps 200",
     "wave": "--loop 'y[i] = exp(-x[i]*x[i]) * sin(a*x[i])' --type f32 --n 1e7 --steps 1000",
 }
-MOST_RUNS = 21
+MOST_RUNS = 10
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
@@ -51,17 +52,13 @@ def run(folder: Path) -> dict[str, float]:
     return {part: float(value) for part, value in re.findall(r"(?m)^(\w+) +([\d.]+) s$", output)}
 
 
-def run_in_turns(folders: list[Path], seconds_each: float) -> list[list[dict[str, float]]]:
-    runs: list[list[dict[str, float]]] = [[] for _ in folders]
-    spent = [0.0] * len(folders)
-    for _ in range(MOST_RUNS):
-        for index, folder in enumerate(folders):
-            if spent[index] < seconds_each:
-                start = time.perf_counter()
-                runs[index].append(run(folder))
-                spent[index] += time.perf_counter() - start
-    # As in `advise`, the first run fills the caches that outlive a process.
-    return [each[1:] or each for each in runs]
+def runs_of(folder: Path, seconds: float) -> list[dict[str, float]]:
+    """As in `advise`, the first run only wakes the GPU and fills the driver's cache."""
+    runs: list[dict[str, float]] = []
+    start = time.perf_counter()
+    while len(runs) < MOST_RUNS and time.perf_counter() - start < seconds:
+        runs.append(run(folder))
+    return runs[1:] or runs
 
 
 def hold(name: str, arguments: argparse.Namespace) -> Record:
@@ -73,8 +70,8 @@ def hold(name: str, arguments: argparse.Namespace) -> Record:
     folders = [arguments.programs / name / each["name"].replace(" ", "-") for each in options]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(build, [arguments.vbench] * len(options), options, folders))
-    for option, runs in zip(options, run_in_turns(folders, arguments.seconds)):
-        option["runs"] = runs
+    for option, folder in zip(options, folders):
+        option["runs"] = runs_of(folder, arguments.seconds)
     return advice
 
 

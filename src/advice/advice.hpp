@@ -16,6 +16,7 @@ struct Advice {
   Options tied = {};  // the first is the recommended one
   Options left_out = {};
   std::vector<WhatIf> what_ifs = {};
+  double waking_seconds = 0;
   Strings emit_words;  // the start of the command that writes the job's programs
 
   [[nodiscard]] const Option& recommended() const { return *tied.front(); }

@@ -74,7 +74,14 @@ std::string reason_of(const Advice& advice) {
 }
 
 Strings caveats_of(const Advice& advice) {
+  constexpr double noticeable = 0.1;
   Strings caveats;
+  const Option* gpu = quickest_of(on_side(advice.options, true), advice.schedule);
+  if (gpu != nullptr && advice.waking_seconds > noticeable * gpu->seconds(advice.schedule)) {
+    caveats.push_back(fmt::format(
+        "The times are of a GPU that was just in use. After a rest, its start took {} more.",
+        format_seconds(advice.waking_seconds)));
+  }
   if (advice.sampled_n < advice.n) {
     caveats.push_back(
         fmt::format("To save time, the options ran at n = {}, and their times are "

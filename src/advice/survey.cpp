@@ -47,6 +47,7 @@ std::optional<double> Survey::run(Option& option, std::uint64_t n, std::uint64_t
   } catch (const WorkerLost& lost) {
     option.last_sample.fail(lost.status, lost.what());
   }
+  if (option.on_gpu()) since_gpu_ran_ = {};
   if (option.last_sample.ok() && option.last_sample.on_gpu() != option.on_gpu())
     option.last_sample.fail(Status::skipped, "it ran on the host, and not on the GPU");
   return option.last_sample.ok() ? std::optional(clock.seconds()) : std::nullopt;
@@ -79,7 +80,18 @@ void Survey::warm_up(Option& option) {
   if (const auto cost = measure(option, tiny_size)) option.fixed = *cost;
 }
 
+// A GPU that has rested starts more slowly, which would always hit the option after the CPU's.
+void Survey::wake_gpu(Option option) {
+  constexpr double longest_rest = 0.5;
+  if (since_gpu_ran_.seconds() < longest_rest || !run(option, 1, 1, settings_.sampling) ||
+      option.costs.empty())
+    return;
+  wakings_.push_back(amount_of(option.last_sample.setup_seconds, "context").value_or(0) -
+                     option.cost().context);
+}
+
 std::optional<Cost> Survey::measure(Option& option, std::uint64_t n) {
+  if (option.on_gpu()) wake_gpu(option);
   const std::uint64_t size = std::min(n, largest_size_);
   // A process takes its steps twice or more, cold and then warm.
   const std::uint64_t steps =

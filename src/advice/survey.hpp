@@ -24,6 +24,8 @@ class Survey {
 
   // No process holds more elements. Beyond that, times are scaled.
   [[nodiscard]] std::uint64_t largest_sampled_size() const { return largest_size_; }
+  // What a GPU's start took beyond the usual, after the GPU had been idle.
+  [[nodiscard]] double waking_seconds() const { return wakings_.empty() ? 0 : median(wakings_); }
 
  private:
   // The seconds of the process, or nothing if it failed.
@@ -31,6 +33,7 @@ class Survey {
                             Sampling sampling);
   void find_largest_size(Option pilot);
   void warm_up(Option& option);
+  void wake_gpu(Option option);
   std::optional<Cost> measure(Option& option, std::uint64_t n);
   [[nodiscard]] bool wants_more(const Option& option, double quickest_seconds) const;
   [[nodiscard]] double share_spent_after(double seconds) const;
@@ -40,6 +43,8 @@ class Survey {
   OnProgress on_progress_;
   Stopwatch clock_;
   std::uint64_t largest_size_;
+  Stopwatch since_gpu_ran_;
+  Samples wakings_;
 };
 
 // Those that have a cost.

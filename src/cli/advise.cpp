@@ -60,6 +60,7 @@ Exit advise(const Invocation& invocation) {
     std::ranges::move(job_words(job), std::back_inserter(advice.emit_words));
     advice.tied = advice::tied_for_first(advice.options, advice.schedule);
     advice.what_ifs = advice::what_ifs(job, advice.options, advice.recommended(), survey);
+    advice.waking_seconds = survey.waking_seconds();
     bar.clear();
     print_advice(advice, invocation.has("json"));
   }

@@ -27,7 +27,8 @@ class Advising : public testing::Test {
   static Advice advice_among(const Options& options, Schedule schedule) {
     const JobSpec job{{}, Type::f64, 1000, schedule.steps, schedule.sync_every, {}};
     Survey survey(job, {}, [](double, const std::string&) {});
-    Advice advice{schedule, job.n, job.n, options, tied_for_first(options, schedule), {}, {}, {}};
+    Advice advice{schedule, job.n, job.n, options, tied_for_first(options, schedule),
+                  {},       {},    0,     {}};
     advice.what_ifs = what_ifs(job, options, advice.recommended(), survey);
     return advice;
   }

@@ -65,8 +65,11 @@ Description CpuEngine::describe(Description d) {
 }
 
 void CpuEngine::open(Notes& system) {
-  choose_instruction_set();
-  system.set("instruction_set", simd_kernel(Op::add, Type::f64).instruction_set);
+  // A program is built for one instruction set, and need not ask.
+  system.set("monitoring_seconds", host_seconds([&] {
+               choose_instruction_set();
+               system.set("instruction_set", simd_kernel(Op::add, Type::f64).instruction_set);
+             }));
 #ifdef _OPENMP
   omp_set_dynamic(0);
   system.set("openmp_version", _OPENMP);
