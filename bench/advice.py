@@ -47,8 +47,8 @@ def build(vbench: Path, option: Record, folder: Path) -> None:
 
 def run(folder: Path) -> dict[str, float]:
     """The program's own times. It fails unless its result is right."""
-    command = (folder / "run.sh").read_text(encoding="utf-8").splitlines()[-1]
-    output = output_of(["sh", "-c", command], folder)
+    script = re.sub(r"(?m)^cmake .*", "", (folder / "run.sh").read_text(encoding="utf-8"))
+    output = output_of(["sh", "-c", script], folder)
     return {part: float(value) for part, value in re.findall(r"(?m)^(\w+) +([\d.]+) s$", output)}
 
 

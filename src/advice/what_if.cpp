@@ -67,12 +67,14 @@ std::optional<WhatIf> with_other_trips(const JobSpec& job, const Sides& sides) {
   const auto schedule_at = [&](std::uint64_t every) { return Schedule{job.steps, every}; };
   const auto turn = nearest_turn(sides, job.sync_every, job.steps, schedule_at);
   if (!turn) return std::nullopt;
-  return WhatIf{"sync_every",
-                fmt::format("Trips: if the data goes back every {} or {}, {} wins.",
-                            *turn == 1 ? "step" : about(*turn) + " steps",
-                            *turn > job.sync_every ? "less often" : "more often",
-                            quickest_of(sides.rivals, schedule_at(*turn))->name),
-                turn};
+  return WhatIf{
+      "sync_every",
+      fmt::format("Trips: if the data goes back every {}, {} wins.",
+                  *turn == 1 ? "step"
+                             : about(*turn) + (*turn > job.sync_every ? " steps or less often"
+                                                                      : " steps or more often"),
+                  quickest_of(sides.rivals, schedule_at(*turn))->name),
+      turn};
 }
 
 // The two sides at other sizes. Of the GPU's options only the best is taken, and ranks are left

@@ -153,7 +153,15 @@ void run_plainly(const Operands& x) {
   // GCC vectorises around an inner loop only if that is sure to run.
   const unsigned links = std::max(1U, x.intensity);
   constexpr T s = constant_of<T>(op);
-  if constexpr (!reduces<op>) {
+  if constexpr (is_chained<op>) {
+#pragma omp simd
+    for (std::uint64_t i = 0; i < n; ++i) {
+      T chain = a[i];
+      // Counting down, as the compiler does when it knows the count.
+      for (unsigned left = links; left != 0; --left) chain = formula<op>(a[i], chain, s);
+      out[i] = chain;
+    }
+  } else if constexpr (!reduces<op>) {
 #pragma omp simd
     for (std::uint64_t i = 0; i < n; ++i) out[i] = evaluate<op, T>(a[i], b[i], s, links);
   } else if constexpr (ReductionOf<op, T>::adds) {
