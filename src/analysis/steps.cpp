@@ -57,7 +57,7 @@ void find_steps(const Results& sweeps, Analysis& analysis) {
     }
     analysis.findings.push_back(
         {sheet.key,
-         fmt::format("{}: the steps after which a GPU wins the whole job, {}, are {}.", job,
+         fmt::format("{}: steps until a GPU wins the whole job, {}: {}.", job,
                      starts_cold(*all.front()) ? "its start included" : "set-up aside",
                      join(by_size, "; ")),
          Usefulness::break_even_steps});

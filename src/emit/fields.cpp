@@ -37,10 +37,21 @@ loop::Definition as_loop(const OpInfo& op, Type type) {
                                  {{"s", {s, s}}});
 }
 
+// Four links a turn, as in the `simd` variant. Compilers would unroll single ones each in its own
+// way, which can halve the time.
 std::string chain_of(const OpInfo& op, unsigned links) {
-  return fmt::format(
-      "T chain = a[i];\nfor (int link = 0; link < {}; ++link) chain = {};\nc[i] = chain;", links,
-      formula_text(op.expression, op.expression.root(), "chain"));
+  constexpr unsigned links_a_turn = 4;
+  const std::string link =
+      "chain = " + formula_text(op.expression, op.expression.root(), "chain") + ";";
+  Strings lines{"T chain = a[i];"};
+  lines.insert(lines.end(), links % links_a_turn, link);
+  if (links >= links_a_turn) {
+    lines.push_back(fmt::format("for (int turn = 0; turn < {}; ++turn) {{", links / links_a_turn));
+    lines.insert(lines.end(), links_a_turn, "  " + link);
+    lines.emplace_back("}");
+  }
+  lines.emplace_back("c[i] = chain;");
+  return join(lines, "\n");
 }
 
 // In terms of n, so that the user can change that.

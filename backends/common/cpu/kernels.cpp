@@ -157,8 +157,8 @@ void run_plainly(const Operands& x) {
 #pragma omp simd
     for (std::uint64_t i = 0; i < n; ++i) {
       T chain = a[i];
-      // Counting down, as the compiler does when it knows the count.
-      for (unsigned left = links; left != 0; --left) chain = formula<op>(a[i], chain, s);
+#pragma GCC unroll 4
+      for (unsigned link = 0; link < links; ++link) chain = formula<op>(a[i], chain, s);
       out[i] = chain;
     }
   } else if constexpr (!reduces<op>) {

@@ -11,12 +11,15 @@ std::unique_ptr<Distribution> distribute(const Case& c) {
 Launcher launcher() {
 #ifdef OPEN_MPI
   // vbench checks the rank count and binds the ranks itself. On one node, Slurm is not consulted.
-  return {"env OMPI_MCA_ras=^slurm PRTE_MCA_ras=^slurm OMPI_MCA_plm_rsh_agent= '" VBENCH_MPIEXEC
-          "' --oversubscribe --bind-to none",
-          {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
-           {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
-           {"OMPI_MCA_hwloc_base_binding_policy", "none"}},
-          {"pmix"}};
+  // A rank that thinks itself unbound would spend up to 50 ms of its start on surveying the
+  // machine.
+  return {
+      "env OMPI_MCA_orte_bound_at_launch=1 OMPI_MCA_ras=^slurm PRTE_MCA_ras=^slurm "
+      "OMPI_MCA_plm_rsh_agent= '" VBENCH_MPIEXEC "' --oversubscribe --bind-to none",
+      {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
+       {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+       {"OMPI_MCA_hwloc_base_binding_policy", "none"}},
+      {"pmix"}};
 #else
   return {"'" VBENCH_MPIEXEC "'", {}, {"pmi2", "pmix"}};
 #endif
