@@ -24,7 +24,7 @@
 /** @type {any} Absent in a build without the library. */
 const ChartJs = /** @type {any} */ (window).Chart;
 const dashes = [[], [7, 4], [2, 3], [10, 3, 2, 3]];
-const opacities = ["80", "ff", "b8", "50"];
+const opacities = ["80", "ff", "b8", "50", "30"];
 
 /** @param {string} name @returns {string} */
 function themeColour(name) {

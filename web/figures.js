@@ -109,9 +109,10 @@ function phasesFigure(rows) {
   /** @type {[string, (row: Row) => ?number][]} */
   const phases = [
     ["upload", (row) => row.upload],
-    ["compute", (row) => row.compute],
+    ["compute", (row) => (row.compute ?? 0) * Number(row.axes.steps ?? 1)],
     ["download", (row) => row.download],
-    ["overlapped", (row) => (row.compute ? 0 : row.total)],
+    ["overlapped", (row) => (row.compute ? 0 : (row.total ?? 0) - (row.start ?? 0))],
+    ["start", (row) => row.start],
   ];
   const series = phases
     .map(([name, time], shade) => ({

@@ -25,6 +25,7 @@
  * @property {?number} gflops
  * @property {?number} peak
  * @property {?string} fits
+ * @property {?number} start
  * @property {?number} upload
  * @property {?number} compute
  * @property {?number} download

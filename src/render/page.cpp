@@ -71,6 +71,7 @@ Json row_of(const Report& report, const Result& r) {
            {"gbs", or_null(r.bandwidth_gbs)},
            {"gflops", or_null(r.gflops)},
            {"peak", or_null(r.peak_gbs)},
+           {"start", or_null(r.median_of(start_series))},
            {"fits", or_null(r.fits_in)}};
   for (const Phase phase : {Phase::upload, Phase::compute, Phase::download, Phase::total})
     row[name_of(phase)] = or_null(r.time(phase));

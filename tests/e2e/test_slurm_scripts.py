@@ -1,5 +1,6 @@
 """What `vbench slurm` writes, which needs no cluster."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -96,3 +97,13 @@ def test_merge_names_missing_tasks(vbench):
     assert not vbench.load("all.json")["complete"]
     assert "another sweep" in vbench.error("slurm --dir d --n 3", env=NO_SLURM)
     assert "squeue was not found" in vbench.error("slurm --dir d --submit", env=NO_SLURM)
+
+
+def test_the_time_limit_allows_for_steps_and_cold_starts(vbench):
+    def minutes(flags):
+        shutil.rmtree("d", ignore_errors=True)
+        (lines,) = directives(vbench, f"--backend serial --n 1e6 {flags}")
+        return next(int(line[7:]) for line in lines if line.startswith("--time="))
+
+    assert minutes("--steps 1000") > minutes("") + 4
+    assert minutes("--start cold --samples 300") > minutes("--samples 300") + 10
