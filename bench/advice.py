@@ -31,7 +31,12 @@ AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 def output_of(command: list[str], folder: Path | None = None) -> str:
     finished = subprocess.run(
-        command, cwd=folder, env={**os.environ, **AS_ROOT}, capture_output=True, text=True, check=False
+        command,
+        cwd=folder,
+        env={**os.environ, **AS_ROOT},
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if finished.returncode != 0:
         raise SystemExit(f"{shlex.join(command)} failed:\n{finished.stdout}{finished.stderr}")

@@ -35,7 +35,9 @@ def at_full_size(setup: Setup, flags: str) -> list[Result]:
 
 
 def kernels(setup: Setup, _gpu: Result) -> Iterator[Contest]:
-    results = at_full_size(setup, "--backend cuda,openacc --op add,dot --type f64,f32 --transfer pinned")
+    results = at_full_size(
+        setup, "--backend cuda,openacc --op add,dot --type f64,f32 --transfer pinned"
+    )
     cuda = {(r["op"], r["type"]): r for r in results if r["backend"] == "cuda"}
     for result in results:
         work = f"{result['backend']}/{result['op']}/{result['type']}"
@@ -44,7 +46,9 @@ def kernels(setup: Setup, _gpu: Result) -> Iterator[Contest]:
         if result["backend"] != "cuda" and result["op"] == "add":
             peer = cuda["add", result["type"]]
             yield Contest(work, {"vbench": compute_rates(result), "cuda": compute_rates(peer)})
-            yield Contest(f"{work}/whole job", {"vbench": job_rates(result), "cuda": job_rates(peer)})
+            yield Contest(
+                f"{work}/whole job", {"vbench": job_rates(result), "cuda": job_rates(peer)}
+            )
 
 
 def transfers(setup: Setup, _gpu: Result) -> Iterator[Contest]:
@@ -52,7 +56,9 @@ def transfers(setup: Setup, _gpu: Result) -> Iterator[Contest]:
     results = {result["transfer"]: result for result in at_full_size(setup, flags)}
     pinned, staged = results["pinned"], results["staged"]
     whole_job = rates_by_round(results["overlap"], "total", pinned["bytes"]["upload"])
-    yield Contest("overlap/add/f64", {"vbench": whole_job, "the upload alone": upload_rates(pinned)})
+    yield Contest(
+        "overlap/add/f64", {"vbench": whole_job, "the upload alone": upload_rates(pinned)}
+    )
     for peer in ("pageable", "pinned"):
         rates = {"vbench": upload_rates(staged), peer: upload_rates(results[peer])}
         yield Contest(f"staged/upload/{peer}", rates)

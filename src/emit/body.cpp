@@ -25,7 +25,7 @@ constexpr std::string_view reserved_words =
 bool looks_like_macro(const std::string& name) {
   const auto is_upper = [](char c) { return std::isupper(static_cast<unsigned char>(c)) != 0; };
   return name.starts_with('_') || (name.size() > 2 && std::ranges::count_if(name, is_upper) > 1) ||
-         (name.size() > 2 && is_upper(name[0]) && name[1] == '_') || name.starts_with("cuda");
+         (name.size() > 2 && is_upper(name[0]) && name[1] == '_');
 }
 
 // How tightly an expression holds together, from the loosest.

@@ -64,7 +64,9 @@ def test_steps_are_measured_by_size_and_start(vbench):
     """A step saves 9 ns an element. The trip costs 200 ns an element, and a cold start 1 s."""
     results = []
     for n, start, steps in itertools.product((100, 10**6), ("warm", "cold"), (1, 10, 100, 1000)):
-        axes = f"add/f64/n={n}" + "/start=cold" * (start == "cold") + f"/steps={steps}" * (steps > 1)
+        axes = (
+            f"add/f64/n={n}" + "/start=cold" * (start == "cold") + f"/steps={steps}" * (steps > 1)
+        )
         cpu = result(f"cpu/{axes}", 10e-9 * n)
         gpu = result(f"gpu/{axes}", 1e-9 * n, 100e-9 * n, 100e-9 * n)
         cpu["seconds"]["total"] = result("x/add/f64/n=1", 10e-9 * n * steps)["seconds"]["total"]

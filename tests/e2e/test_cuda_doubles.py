@@ -90,14 +90,19 @@ def test_overlap_travels_beside_the_first_and_the_last_step(vbench):
     flags = f"{CUDA} --op axpy --n 1e6 --transfer overlap --steps 4 --start cold --warmup 0"
     assert vbench.result(flags, env=fake())["details"]["chunks"] == 3
     words = [call.split()[0] for call in calls("copy", "launch")[:17]]
-    assert words == ["copy-up", "copy-up", "launch"] * 3 + ["launch"] * 2 + ["launch", "copy-down"] * 3
+    assert (
+        words == ["copy-up", "copy-up", "launch"] * 3 + ["launch"] * 2 + ["launch", "copy-down"] * 3
+    )
 
 
 def test_overlap_maps_the_arrays_where_copies_are_slow(vbench):
     flags = f"{CUDA} --op add,axpy,stencil,gather --n 1e6 --transfer overlap --steps 1,2"
     results = vbench.results(flags, env=fake(copy_ms=5))
     assert [(r["op"], r["steps"]) for r in results if r["details"]["mapped_arrays"] != "none"] == [
-        ("add", 1), ("axpy", 1), ("stencil", 1)]
+        ("add", 1),
+        ("axpy", 1),
+        ("stencil", 1),
+    ]
 
 
 def test_staging_pins_its_buffers_and_not_the_arrays(vbench):

@@ -119,7 +119,7 @@ def test_a_file_that_is_no_plugin_is_explained(vbench, tmp_path):
 def test_a_plugin_of_the_first_release_still_passes(vbench):
     assert vbench("check --plugin", BUILD / "tests/plugins/libfrozen_1.so").stdout.split()[-5:] == [
         "example",
-        "200",
+        "204",
         "0",
         "0",
         "0",

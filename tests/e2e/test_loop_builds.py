@@ -80,7 +80,7 @@ def test_slurm_builds_first_and_its_tasks_hold_the_loop(vbench):
     vbench(f"slurm --dir d {LOOP} --let a=2 --variant all")
     (task,) = Path("d/tasks").iterdir()
     results = vbench.results("--config", task, env=NO_COMPILER)
-    assert [(r["let"], r["build"]["cached"]) for r in results] == [({"a": "2"}, True)] * 2
+    assert [(r["let"], r["build"]["cached"]) for r in results] == [({"a": "2"}, True)] * 3
     assert (
         "install g++" in vbench(f"slurm --dir e {LOOP} --type f32", env=NO_COMPILER, code=3).stderr
     )

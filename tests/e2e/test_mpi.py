@@ -106,7 +106,7 @@ def test_a_step_lasts_from_the_first_start_to_the_last_end(vbench):
 def test_ranks_are_a_layer_over_any_engine(vbench):
     flags = f"--plugin '{plugin('remote-ranks')}' --backend remote-ranks --ranks 2 --n 1001 {QUICK}"
     results = vbench.results(f"{flags} --op add,axpy,dot --transfer all --sync all")
-    assert [r["verified"] and r["bytes"]["upload"] > 0 for r in results] == [True] * 18
+    assert [r["verified"] and r["bytes"]["upload"] > 0 for r in results] == [True] * 24
 
 
 def test_only_several_ranks_have_a_new_method(vbench):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from generated import result, write
+from generated import result, timing, write
 from models import payoff
 from support import needs_tool, wait_until
 
@@ -110,6 +110,19 @@ def test_a_plugins_axis_has_a_filter_and_labels_its_series(vbench, browser):
     ]
     click(browser, "#filter-unroll option[value='4']")
     assert each(browser, "#results td:first-child") == [entry["id"] for entry in results[1::2]]
+
+
+def test_a_jobs_bar_holds_its_start_and_all_its_steps(vbench, browser):
+    start = {"start": timing(5.0) | {"unit": "s"}}
+    job = result("gpu/add/f64/n=5/start=cold/steps=10", 0.5, 2.0, 1.0, series=start)
+    open_page(vbench, browser, [job])
+    parts = "Chart.getChart(node).data.datasets.map((set) => [set.label, set.data[0]])"
+    assert dict(*each(browser, "#phases canvas", parts)) == {
+        "upload": 2,
+        "compute": 5,
+        "download": 1,
+        "start": 5,
+    }
 
 
 def test_only_charts_with_data_appear(vbench, browser):

@@ -26,7 +26,7 @@ LAYERS = [
     "advice",
     "cli",
 ]
-EVERYDAY_WORDS = {"explicit", "fault", "kernels", "local"}
+EVERYDAY_WORDS = {"explicit", "fault", "kernels", "local", "shared"}
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 

@@ -180,9 +180,10 @@ def test_the_example_scripts(vbench, model, smaller, shape):
     )
     wait_until(lambda: not queue(vbench), 120)
     report = vbench.load(next(Path().glob("vbench-*.json")))
-    assert report["complete"] and {
-        (r["status"], r["ranks"], r["threads"]) for r in report["results"]
-    } == {("ok", *shape)}
+    assert report["complete"]
+    for result in report["results"]:
+        status = "skipped" if result["transfer"] == "shared" else "ok"  # two nodes share no memory
+        assert (result["status"], result["ranks"], result["threads"]) == (status, *shape)
 
 
 @needs_backend("mpi")
