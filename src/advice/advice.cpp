@@ -59,8 +59,10 @@ Table table_of(const Advice& advice) {
     const auto [low, high] = option->interval(advice.schedule);
     table.rows.push_back(
         {{option->name, format_seconds(split.total()),
-          option->costs.size() > 1 ? fmt::format("{:.0f}%", 50 * (high - low) / split.total()) : "?", format_seconds(split.start),
-          option->on_gpu() ? format_seconds(split.transfer) : "-", format_seconds(split.compute)},
+          option->costs.size() > 1 ? fmt::format("{:.0f}%", 50 * (high - low) / split.total())
+                                   : "?",
+          format_seconds(split.start), option->on_gpu() ? format_seconds(split.transfer) : "-",
+          format_seconds(split.compute)},
          option == &advice.recommended() ? Tone::good : Tone::plain});
   }
   return table;

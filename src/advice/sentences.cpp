@@ -5,7 +5,7 @@
 namespace vbench::advice {
 namespace {
 
-// Such as "start (240 ms) and transfers (12 ms)": the parts in which `costly` is behind.
+// Such as "240 ms more to start": the parts in which `costly` is behind.
 std::string overheads_of(const Split& costly, const Split& cheap) {
   constexpr double negligible = 0.05;
   const double start = costly.start - cheap.start;
@@ -53,6 +53,7 @@ std::string headline_of(const Advice& advice) {
   if (const Option& simplest = *advice.options.front(); &simplest != &chosen)
     text += fmt::format(", {}x as fast as {}", ratio_to(simplest), simplest.name);
   if (gpu == nullptr) return text + ". No GPU was measured.";
+  if (contains(advice.tied, gpu)) return text + ". A GPU does not pay: at best, it ties.";
   return fmt::format("{}. A GPU does not pay: at best, with {}, it takes {}x as long.", text,
                      gpu->name, ratio_to(*gpu));
 }

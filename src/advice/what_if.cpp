@@ -53,8 +53,8 @@ WhatIf with_other_steps(const JobSpec& job, const Sides& sides) {
   const auto turn = nearest_turn(sides, job.steps, max_steps, schedule_at);
   if (!turn) {
     return {"steps", job.trips() > 1
-                         ? "Steps: no number changes it, while the data goes back so often."
-                         : "Steps: no number changes it."};
+                         ? "Steps: no number clearly changes it, while the data goes back so often."
+                         : "Steps: no number clearly changes it."};
   }
   return {"steps",
           fmt::format("Steps: with about {} or {}, {} wins.", about(*turn),
@@ -83,7 +83,10 @@ class Ladder {
  public:
   Ladder(const Sides& sides, Schedule schedule, Survey& survey) : sides_(sides), survey_(survey) {
     for (Options* side : {&sides_.own, &sides_.rivals}) {
-      const Option* best = quickest_of(*side, schedule);
+      // Noise in a runtime's start may hide which option is the best on a larger job.
+      const Option* best = std::ranges::min(*side, {}, [&](const Option* option) {
+        return option->seconds(schedule) - (option->on_gpu() ? option->cost().context : 0);
+      });
       std::erase_if(*side, [&](const Option* option) {
         return option != best && (option->on_gpu() || option->backend->distributed());
       });

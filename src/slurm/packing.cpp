@@ -16,8 +16,8 @@ constexpr double usual_task_seconds = 600;
 constexpr double megabytes_a_process = 200;
 constexpr double megabytes_a_gpu = 1500;
 
-// Generous: sampling, then filling, checking, tuning and the least count of samples. A cold sample is
-// a process of its own, with its own timeout.
+// Generous: sampling, then filling, checking, tuning and the least count of samples. A cold sample
+// is a process of its own, with its own timeout.
 double estimate_seconds(const CaseSpec& spec, const Settings& settings) {
   const Case c = resolve(spec, static_cast<unsigned>(spec.count("ranks").value_or(1)));
   const double step = static_cast<double>(c.held_bytes()) / 2e9 +
@@ -25,9 +25,11 @@ double estimate_seconds(const CaseSpec& spec, const Settings& settings) {
   const double pass = static_cast<double>(c.steps()) * step + 1e-3;
   const Sampling& sampling = settings.sampling;
   if (spec.starts_cold()) {
-    const std::uint64_t processes = sampling.warmup + std::max<std::uint64_t>(sampling.samples, StoppingRule::enough_samples);
+    const std::uint64_t processes =
+        sampling.warmup + std::max<std::uint64_t>(sampling.samples, StoppingRule::enough_samples);
     return static_cast<double>(settings.rounds) *
-           (sampling.max_time + static_cast<double>(processes) * std::min(sampling.timeout, 2 + pass + 3 * step));
+           (sampling.max_time +
+            static_cast<double>(processes) * std::min(sampling.timeout, 2 + pass + 3 * step));
   }
   const double sampled = sampling.samples > 0
                              ? static_cast<double>(sampling.samples + sampling.warmup) * pass

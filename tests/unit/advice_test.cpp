@@ -88,11 +88,18 @@ TEST_F(Advising, ManyStepsRepayTheGpuAndFewDoNot) {
   EXPECT_EQ(few.what_ifs.at(0).text, "Steps: with about 53 or more, gpu wins.");
 }
 
+TEST_F(Advising, AGpuThatOnlyTiesDoesNotPay) {
+  const Option cpu = option("threads", {.step = 1.02});
+  const Option gpu = option("gpu", {.step = 1});
+  EXPECT_EQ(headline_of(advice_among({&cpu, &gpu}, {1, 1})),
+            "Use threads: 1.02 s. A GPU does not pay: at best, it ties.");
+}
+
 TEST_F(Advising, NoNumberOfStepsRepaysATripForEach) {
   const Option cpu = option("threads", {.step = 0.011});
   const Option gpu = option("gpu", {.transfer = 0.2, .step = 0.001});
   const Advice advice = advice_among({&cpu, &gpu}, {500, 1});
-  EXPECT_THAT(advice.what_ifs.at(0).text, HasSubstr("no number changes it"));
+  EXPECT_THAT(advice.what_ifs.at(0).text, HasSubstr("no number clearly changes it"));
   EXPECT_THAT(advice.what_ifs.at(1).text, HasSubstr("less often, gpu wins"));
 }
 
