@@ -143,6 +143,16 @@ HWY_INLINE void sweep(const Operands& x, const Walk& walk) {
   work.finish();
 }
 
+// A chain takes four links a turn, as in the programs of `vbench emit`.
+template <Op op, class T>
+HWY_INLINE T plain_value(T a, T b, T s, unsigned links) {
+  if constexpr (!is_chained<op>) return formula<op>(a, b, s);
+  T chain = a;
+#pragma GCC unroll 4
+  for (unsigned link = 0; link < links; ++link) chain = formula<op>(a, chain, s);
+  return chain;
+}
+
 // As `vbench emit` writes it. A long sum in f32 would stop growing.
 template <Op op, class T>
 void run_plainly(const Operands& x) {
@@ -153,17 +163,9 @@ void run_plainly(const Operands& x) {
   // GCC vectorises around an inner loop only if that is sure to run.
   const unsigned links = std::max(1U, x.intensity);
   constexpr T s = constant_of<T>(op);
-  if constexpr (is_chained<op>) {
+  if constexpr (!reduces<op>) {
 #pragma omp simd
-    for (std::uint64_t i = 0; i < n; ++i) {
-      T chain = a[i];
-#pragma GCC unroll 4
-      for (unsigned link = 0; link < links; ++link) chain = formula<op>(a[i], chain, s);
-      out[i] = chain;
-    }
-  } else if constexpr (!reduces<op>) {
-#pragma omp simd
-    for (std::uint64_t i = 0; i < n; ++i) out[i] = evaluate<op, T>(a[i], b[i], s, links);
+    for (std::uint64_t i = 0; i < n; ++i) out[i] = plain_value<op>(a[i], b[i], s, links);
   } else if constexpr (ReductionOf<op, T>::adds) {
     std::conditional_t<std::is_integral_v<T>, T, double> sum = 0;
 #pragma omp simd reduction(+ : sum)
