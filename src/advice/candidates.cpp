@@ -64,7 +64,6 @@ void make_ready(Option& option, std::uint64_t n, Catalog& catalog) {
 
 std::vector<Option> candidates_for(const JobSpec& job, Catalog& catalog) {
   constexpr std::uint64_t fewest_steps_of_a_graph = 8;
-  if (job.axis("device") == "all") throw UserError("--device: a job runs on one; give its index");
   std::vector<Option> options;
   for (const CaseSpec& spec : plan_of_options(job, catalog)) {
     const std::string launch = find_axis("launch")->phrase(spec.text("launch").value_or(""));

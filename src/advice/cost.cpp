@@ -6,7 +6,7 @@ Cost Cost::of(const Result& sample) {
   const auto seconds = [&](std::string_view series) {
     return sample.median_of(series).value_or(0);
   };
-  const auto steps = static_cast<double>(sample.count("steps").value_or(1));
+  const auto steps = static_cast<double>(sample.steps());
   const double start =
       std::max(seconds("total") - seconds(warm_total_series), seconds(start_series));
   const double computing = seconds(warm_total_series) - seconds(warm_transfer_series);
@@ -39,9 +39,7 @@ Cost Cost::scaled(double factor, const Cost& fixed) const {
 }
 
 Split Cost::split_for(Schedule schedule) const {
-  const std::uint64_t whole_trips =
-      (schedule.steps + schedule.sync_every - 1) / schedule.sync_every;
-  const auto trips = static_cast<double>(whole_trips);
+  const auto trips = static_cast<double>(schedule.trips());
   return {context + preparing, trips * transfer,
           trips * first_step + static_cast<double>(schedule.steps) * step};
 }

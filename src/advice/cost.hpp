@@ -1,7 +1,7 @@
 // What one fresh process tells of a job's time, for any number of steps and trips.
 #pragma once
 
-#include "report/model.hpp"
+#include "plan/job_spec.hpp"
 
 namespace vbench::advice {
 
@@ -11,11 +11,6 @@ struct Split {
   double compute = 0;
 
   [[nodiscard]] double total() const { return start + transfer + compute; }
-};
-
-struct Schedule {
-  std::uint64_t steps;
-  std::uint64_t sync_every;
 };
 
 // All in seconds.

@@ -107,7 +107,7 @@ std::optional<Cost> Survey::measure(Option& option, std::uint64_t n) {
 
 bool Survey::wants_more(const Option& option, double quickest_seconds) const {
   constexpr std::size_t most_samples = 21;
-  const Schedule schedule{job_.steps, job_.sync_every};
+  const Schedule schedule = job_.schedule();
   const double seconds = option.seconds(schedule);
   const bool contends = seconds < 1.5 * quickest_seconds;
   const auto [low, high] = option.interval(schedule);
@@ -131,7 +131,7 @@ void Survey::sample_all(std::vector<Option>& options) {
     if (can_run(option)) warm_up(option);
     if (can_run(option)) add_sample(option);
   }
-  const Schedule schedule{job_.steps, job_.sync_every};
+  const Schedule schedule = job_.schedule();
   for (bool went_on = true; went_on;) {
     went_on = false;
     for (Option& option : options) {

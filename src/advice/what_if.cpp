@@ -48,11 +48,11 @@ std::string about(std::uint64_t value) { return format_roughly(static_cast<doubl
 
 WhatIf with_other_steps(const JobSpec& job, const Sides& sides) {
   const auto schedule_at = [&](std::uint64_t steps) {
-    return Schedule{steps, job.trips() > 1 ? job.sync_every : steps};
+    return Schedule{steps, job.schedule().trips() > 1 ? job.sync_every : steps};
   };
   const auto turn = nearest_turn(sides, job.steps, max_steps, schedule_at);
   if (!turn) {
-    return {"steps", job.trips() > 1
+    return {"steps", job.schedule().trips() > 1
                          ? "Steps: no number clearly changes it, while the data goes back so often."
                          : "Steps: no number clearly changes it."};
   }
@@ -124,7 +124,7 @@ class Ladder {
 WhatIf with_other_size(const JobSpec& job, const Sides& sides, Survey& survey) {
   constexpr std::uint64_t factor = 8;
   constexpr std::uint64_t least = 100;
-  const Schedule schedule{job.steps, job.sync_every};
+  const Schedule schedule = job.schedule();
   const bool grows = sides.own.front()->position < sides.rivals.front()->position;
   Ladder ladder(sides, schedule, survey);
   std::uint64_t n = job.n;
@@ -188,7 +188,7 @@ std::vector<WhatIf> what_ifs(const JobSpec& job, const Options& options, const O
                              Survey& survey) {
   const Sides sides(options, recommended);
   if (sides.rivals.empty()) return {};
-  const Schedule schedule{job.steps, job.sync_every};
+  const Schedule schedule = job.schedule();
   std::vector<WhatIf> found{with_other_steps(job, sides)};
   const Option* cpu = quickest_of(on_side(options, false), schedule);
   const Option* gpu = quickest_of(on_side(options, true), schedule);

@@ -75,7 +75,7 @@ void report_crossing(const std::string& problem, Phase phase, const std::string&
       {sheet.key,
        fmt::format("{}, {}: {}. At {} = {}, {}.{}", problem, phrase_of(phase), text, symbol,
                    format_count(last.x), standing(last),
-                   phase == Phase::total && !starts_cold(*last.gpu)
+                   phase == Phase::total && !last.gpu->starts_cold()
                        ? setup_left_out(*last.gpu, results)
                        : ""),
        usefulness_of(matchups, symbol, phase)});
@@ -178,7 +178,7 @@ void find_break_even(const Results& results, Analysis& analysis) {
       if (matchups.empty()) continue;
       swept |= matchups.size() > 1;
       report_crossing(problem, phase, "n", matchups, results, sizes, analysis);
-      if (phase != Phase::compute || steps_of(*all.front()) > 1 || starts_cold(*all.front()))
+      if (phase != Phase::compute || all.front()->steps() > 1 || all.front()->starts_cold())
         continue;
       if (const auto matchup = resident_matchup(matchups.back(), by_size.at(matchups.back().x)))
         report_repayment(problem, *matchup, repayment, analysis);

@@ -84,7 +84,7 @@ Analysis analyze_machine(const Report& report, const Twins& twins, Results all) 
   const Results sweep_of_steps = sweeps_of_steps(rivals);
   const auto is_told_with_steps =
       [&, told = std::set(sweep_of_steps.begin(), sweep_of_steps.end())](const Result* result) {
-        return told.contains(result) && (steps_of(*result) > 1 || starts_cold(*result));
+        return told.contains(result) && (result->steps() > 1 || result->starts_cold());
       };
   std::erase_if(rivals, is_told_with_steps);
   for (const auto question : {find_fastest, find_break_even}) question(rivals, analysis);
@@ -92,7 +92,7 @@ Analysis analyze_machine(const Report& report, const Twins& twins, Results all) 
   find_gains(report, results, analysis);
   // A cold sample's compute is a first one, which says little of the kernel.
   std::erase_if(results, [&](const Result* result) {
-    return starts_cold(*result) || is_told_with_steps(result);
+    return result->starts_cold() || is_told_with_steps(result);
   });
   for (const auto question : {find_best_blocks, find_scaling, find_fits})
     question(results, analysis);

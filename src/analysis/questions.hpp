@@ -32,8 +32,6 @@ std::string problem_of(const Result& result, std::string_view swept_axis = {});
 inline auto by_problem(const Results& results) {
   return group_by(results, [](const Result& result) { return problem_of(result); });
 }
-inline std::uint64_t steps_of(const Result& result) { return result.count("steps").value_or(1); }
-inline bool starts_cold(const Result& result) { return result.axis("start") == "cold"; }
 std::string variant_of(const Result& result);
 // The backend, with what matters of its axes in brackets.
 std::string contender_of(const Result& result);

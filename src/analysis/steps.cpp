@@ -11,7 +11,7 @@ namespace {
 std::string job_of(const Result& result) { return problem_of(result, "steps"); }
 
 std::vector<Matchup> matchups_by_steps(const Results& results) {
-  return matchups_of(group_by(results, steps_of), Phase::total);
+  return matchups_of(group_by(results, &Result::steps), Phase::total);
 }
 
 std::string steps_needed(const Crossing& crossing, const std::vector<Matchup>& matchups) {
@@ -58,7 +58,7 @@ void find_steps(const Results& sweeps, Analysis& analysis) {
     analysis.findings.push_back(
         {sheet.key,
          fmt::format("{}: steps until a GPU wins the whole job, {}: {}.", job,
-                     starts_cold(*all.front()) ? "its start included" : "set-up aside",
+                     all.front()->starts_cold() ? "its start included" : "set-up aside",
                      join(by_size, "; ")),
          Usefulness::break_even_steps});
   }

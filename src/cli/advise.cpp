@@ -48,7 +48,7 @@ Exit advise(const Invocation& invocation) {
   std::vector<advice::Option> candidates = advice::candidates_for(job, catalog);
   survey.sample_all(candidates);
 
-  advice::Advice advice{.schedule = {job.steps, job.sync_every},
+  advice::Advice advice{.schedule = job.schedule(),
                         .n = job.n,
                         .sampled_n = std::min(job.n, survey.largest_sampled_size()),
                         .options = advice::measured_among(candidates),

@@ -35,7 +35,8 @@ Strings job_words(const JobSpec& job) {
     if (job.flags.contains(name))
       std::ranges::move(flag_words({{name, job.flags.at(name)}}), std::back_inserter(words));
   }
-  if (job.trips() > 1) words.insert(words.end(), {"--sync-every", std::to_string(job.sync_every)});
+  if (job.schedule().trips() > 1)
+    words.insert(words.end(), {"--sync-every", std::to_string(job.sync_every)});
   return words;
 }
 

@@ -47,7 +47,6 @@ Values placement_of(const JobSpec& job) {
   const auto count = [&](const char* axis, unsigned fallback) {
     return to_number<unsigned>(job.axis(axis)).value_or(fallback);
   };
-  if (job.axis("device") == "all") throw UserError("--device: a job runs on one; give its index");
   const unsigned ranks_of_threads = count("ranks", std::min(2U, cpus));
   return {
       {"device", job.axis("device")},

@@ -43,6 +43,7 @@ JobSpec job_from(const Flags& flags, const std::optional<std::string>& sync_ever
   for (const auto& [name, values] : flags) {
     if (find_axis(name) != nullptr) static_cast<void>(job.axis(name));
   }
+  if (job.axis("device") == "all") throw UserError("--device: a job runs on one; give its index");
   const CaseSpec spec{"", "", job.work, type, {{"n", job.axis("n")}}};
   check_lets(values_of(flags, "let"), {spec});
   job.n = resolve(spec).n;

@@ -5,6 +5,14 @@
 
 namespace vbench {
 
+struct Schedule {
+  std::uint64_t steps;
+  std::uint64_t sync_every;
+
+  // Each is an upload, some steps and a download.
+  [[nodiscard]] std::uint64_t trips() const { return (steps + sync_every - 1) / sync_every; }
+};
+
 struct JobSpec {
   Work work;
   Type type;
@@ -13,8 +21,7 @@ struct JobSpec {
   std::uint64_t sync_every;  // at most `steps`
   Flags flags;               // those of `run`, as they were given
 
-  // Each is an upload, some steps and a download.
-  [[nodiscard]] std::uint64_t trips() const { return (steps + sync_every - 1) / sync_every; }
+  [[nodiscard]] Schedule schedule() const { return {steps, sync_every}; }
   // Its one value, in canonical spelling.
   [[nodiscard]] std::string axis(const std::string& name) const;
   // On no backend in particular. Throws Refused.

@@ -175,8 +175,8 @@ Results rows_of(const Report& report) {
     if (result.status != Status::skipped) rows.push_back(&result);
   }
   std::ranges::stable_sort(rows, {}, [&](const Result* r) {
-    return std::tuple(order.at(r->op + r->type), r->n, r->count("intensity"),
-                      r->axis("start") == "cold", r->count("steps").value_or(1));
+    return std::tuple(order.at(r->op + r->type), r->n, r->count("intensity"), r->starts_cold(),
+                      r->steps());
   });
   return rows;
 }
@@ -244,7 +244,7 @@ void show_table(const Report& report, const Results& rows, Document& document) {
   document.heading(join(hardware) + (hardware.empty() ? "" : ": ") + join(constants));
   document.table(table);
   if (speed_ups) document.paragraph(fmt::format("Speed-ups are over {}.", baselines.name()));
-  if (std::ranges::any_of(rows, [](const Result* row) { return row->count("steps") > 1U; }))
+  if (std::ranges::any_of(rows, [](const Result* row) { return row->steps() > 1; }))
     document.paragraph("Compute is that of one step, and the total holds them all.");
   if (std::ranges::any_of(rows, &Result::compute_includes_transfer))
     document.paragraph("* Compute includes moving the data.");

@@ -94,6 +94,8 @@ struct Result {
   [[nodiscard]] Strings let_texts() const;
   [[nodiscard]] std::uint64_t method_number() const { return method.value_or(1); }
   [[nodiscard]] bool on_gpu() const { return ran_on == "gpu"; }
+  [[nodiscard]] std::uint64_t steps() const { return count("steps").value_or(1); }
+  [[nodiscard]] bool starts_cold() const { return axis("start") == "cold"; }
 
   [[nodiscard]] Text axis(std::string_view name) const;
   [[nodiscard]] Count count(std::string_view name) const;

@@ -43,16 +43,13 @@ Result take_cold_sample(const BackendInfo& backend, const CaseSpec& spec, const 
                         const std::function<void()>& on_idle) {
   const Json request{
       {"plugin", backend.path.string()}, {"case", spec}, {"sampling", settings.sampling}};
-  for (int tries = 1;; ++tries) {
+  return undisturbed([&] {
     throw_if_interrupted();
     WorkerLink worker(worker_command(backend, spec, settings), settings.sampling.timeout, on_idle);
-    const bool started_undisturbed = !worker.was_suspended();
+    const bool start_was_suspended = worker.was_suspended();
     Result sample = decode_result(dump(worker.ask(request, settings.sampling.timeout)));
-    if (started_undisturbed && !worker.was_suspended()) return sample;
-    if (tries < tries_while_suspended) continue;
-    sample.warnings.emplace_back(suspension_warning);
-    return sample;
-  }
+    return Attempt{std::move(sample), start_was_suspended || worker.was_suspended()};
+  });
 }
 
 // The warm-up fills the caches that outlive a process: of files, of loops, and the driver's.

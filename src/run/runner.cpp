@@ -133,13 +133,10 @@ class Runner {
   }
 
   Result ask_undisturbed(WorkerLink& worker, const Json& request) const {
-    for (int tries = 1;; ++tries) {
+    return undisturbed([&] {
       Result result = decode_result(dump(worker.ask(request, context_.settings.sampling.timeout)));
-      if (!worker.was_suspended()) return result;
-      if (tries < tries_while_suspended) continue;
-      result.warnings.emplace_back(suspension_warning);
-      return result;
-    }
+      return Attempt{std::move(result), worker.was_suspended()};
+    });
   }
 
   WorkerLink& worker_for(const BackendInfo& backend, const CaseSpec& spec) {

@@ -92,4 +92,16 @@ void WorkerLink::explain_exit() {
   throw WorkerLost(Status::crashed, reason);
 }
 
+Result undisturbed(const std::function<Attempt()>& attempt) {
+  constexpr int most_tries = 3;
+  for (int tries = 1;; ++tries) {
+    Attempt last = attempt();
+    if (!last.was_suspended) return std::move(last.result);
+    if (tries < most_tries) continue;
+    last.result.warnings.emplace_back(
+        "the job was suspended during each try at a round, so a sample may hold that time");
+    return std::move(last.result);
+  }
+}
+
 }  // namespace vbench

@@ -13,10 +13,13 @@ struct WorkerLost : std::runtime_error {
   Status status;
 };
 
+struct Attempt {
+  Result result;
+  bool was_suspended;
+};
+
 // The worker's clocks run on while a job is suspended, so what it measured then is taken again.
-inline constexpr int tries_while_suspended = 3;
-inline constexpr std::string_view suspension_warning =
-    "the job was suspended during each try at a round, so a sample may hold that time";
+Result undisturbed(const std::function<Attempt()>& attempt);
 
 class WorkerLink {
  public:
