@@ -10,6 +10,7 @@ dependencies:
   - cmake>=3.25
   - ninja
   - pkg-config
+  - clhpp
   - cli11
   - fmt
   - libboost-headers
@@ -17,6 +18,8 @@ dependencies:
   - libhwy
   - libxml2-devel # hwloc's pkg-config file names it
   - nlohmann_json
+  - ocl-icd
   - openmpi
   - simdjson
+  - tbb-devel
   - tomlplusplus

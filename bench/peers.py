@@ -14,6 +14,7 @@ from pathlib import Path
 import harness
 import likwid
 import loops
+import models
 import programs
 import walks
 from contests import Contest, Setup, format_table
@@ -51,6 +52,8 @@ SECTIONS: dict[str, Callable[[Setup], Iterator[Contest]]] = {
     "cpu-loops": loops.on_cpu,
     "as-loops": loops.beside_ops,
     "builds": loops.builds,
+    "gpu-models": models.on_gpu,
+    "cpu-models": models.on_cpu,
     "ranks": programs.ranks,
     "steps": programs.steps,
     "walks": walks.contests,

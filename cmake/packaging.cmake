@@ -32,11 +32,16 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_CORE_PACKAGE_NAME vbench)
-set(CPACK_DEBIAN_CORE_PACKAGE_SUGGESTS "vbench-mpi, vbench-cuda, vbench-openacc")
+set(CPACK_DEBIAN_CORE_PACKAGE_SUGGESTS "vbench-mpi, vbench-cuda, vbench-openacc, vbench-opencl, \
+vbench-openmp-target, vbench-stdpar, vbench-hip, vbench-sycl")
 set(core "vbench (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "${core}, openmpi-bin | mpich")
-# The CUDA runtime is linked in, and the driver is found when it is there.
-set(CPACK_DEBIAN_CUDA_PACKAGE_DEPENDS "${core}")
-set(CPACK_DEBIAN_OPENACC_PACKAGE_DEPENDS "${core}")
+# The CUDA runtime is linked in, and a GPU's driver is found when it is there.
+foreach(component CUDA OPENACC OPENCL OPENMP-TARGET STDPAR HIP SYCL)
+  set(CPACK_DEBIAN_${component}_PACKAGE_DEPENDS "${core}")
+endforeach()
 set(CPACK_DEBIAN_OPENACC_PACKAGE_RECOMMENDS libgomp-plugin-nvptx1)
+set(CPACK_DEBIAN_OPENMP-TARGET_PACKAGE_RECOMMENDS libgomp-plugin-nvptx1)
+set(CPACK_DEBIAN_OPENCL_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_SYCL_PACKAGE_SHLIBDEPS OFF) # no Debian package has DPC++'s runtime
 include(CPack)

@@ -54,7 +54,8 @@ need_build_packages() {
     return
   fi
   local packages=(g++ cmake ninja-build pkg-config libboost-dev libcli11-dev libfmt-dev libhwloc-dev
-    libhwy-dev libjs-chart.js libsimdjson-dev libtomlplusplus-dev nlohmann-json3-dev)
+    libhwy-dev libjs-chart.js libsimdjson-dev libtomlplusplus-dev nlohmann-json3-dev
+    libtbb-dev ocl-icd-opencl-dev opencl-clhpp-headers)
   # An MPI that is already there, such as a cluster's module, is the one to use.
   command -v mpicc >/dev/null || packages+=(libopenmpi-dev openmpi-bin)
   [[ $(uname -m) != x86_64 ]] || packages+=(gcc-offload-nvptx)

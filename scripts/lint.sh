@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-need_packages clang-format-14 clang-tidy-14 libomp-14-dev shellcheck mypy node-typescript
+need_packages clang-format-14 clang-tidy-14 libomp-19-dev shellcheck mypy node-typescript
 if ! command -v ruff >/dev/null || ! command -v actionlint >/dev/null || ! command -v biome >/dev/null; then
   conda_create "$build/linters" ruff actionlint biome=2
   PATH=$PATH:$build/linters/bin
@@ -14,7 +14,7 @@ fi
 # A released interface's frozen copy never changes, whatever the style becomes.
 each() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/frozen'; }
 
-each '*.cpp' '*.hpp' '*.h' '*.cu' '*.cuh' '*.inc' | xargs -0 clang-format-14 --dry-run --Werror
+each '*.cpp' '*.hpp' '*.h' '*.cu' '*.cuh' '*.cl' '*.inc' | xargs -0 clang-format-14 --dry-run --Werror
 each '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck --external-sources
 ruff check --quiet
 ruff format --quiet --check
@@ -28,7 +28,7 @@ sources=('*.cpp')
 [[ -e $build/bin/gpu_peers ]] || sources+=(':!backends/*cuda*' ':!backends/thrust' ':!tests/doubles' ':!bench/peers/gpu*')
 # clang-tidy wants a command for each file, and the build has one for each group.
 configure_in "$build/lint" -DVBENCH_{TESTS,BENCH}=ON -DVBENCH_UNITY=OFF
-ln -sf "$(g++ -print-file-name=include/openacc.h)" "$build/lint/"
+ln -sf "$(g++ -print-file-name=include/openacc.h)" /usr/lib/llvm-19/lib/clang/19/include/omp.h "$build/lint/"
 each "${sources[@]}" | xargs -0 -n 4 -P "$(nproc)" clang-tidy-14 -p "$build/lint" --quiet \
   --extra-arg={-Wno-unknown-warning-option,-Wno-unknown-pragmas,-Wno-error} \
   --extra-arg={-I"$root"/{include,src,backends/common},-isystem"$build/lint"} \

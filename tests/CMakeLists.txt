@@ -46,6 +46,11 @@ target_compile_definitions(unit_tests PRIVATE
 if(TARGET vbench_cuda_host)
   add_subdirectory(doubles)
 endif()
+if(TARGET vbench_opencl)
+  find_package(OpenCL REQUIRED)
+  add_library(fake_opencl MODULE doubles/opencl.cpp)
+  target_link_libraries(fake_opencl PRIVATE vbench_options -Wl,--no-as-needed OpenCL::OpenCL ${CMAKE_DL_LIBS})
+endif()
 
 # A file with nothing but skipped tests exits with 77. A test that needs more than this machine has
 # stands in a file of its own, so that CTest shows it as skipped.

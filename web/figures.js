@@ -60,7 +60,9 @@ function cacheMarks(rows) {
   const bytes = rows[0].held_bytes_an_element;
   if (!bytes) return [];
   const caches = rows.some((row) => !row.gpu) ? report.systems[rows[0].system].cpu?.caches : [];
-  const gpu = report.systems[rows.find((row) => row.gpu)?.system ?? ""]?.gpus?.[0];
+  const onGpu = rows.find((row) => row.gpu);
+  const gpus = report.systems[onGpu?.system ?? ""]?.gpus;
+  const gpu = Array.isArray(gpus) ? gpus.find((each) => each?.name === onGpu?.hardware) : null;
   /** @type {Mark[]} */
   const marks = (Array.isArray(caches) ? caches : []).map((cache) => ({
     axis: "x",

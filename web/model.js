@@ -20,6 +20,7 @@
  * @property {string} status
  * @property {string} remark
  * @property {boolean} gpu
+ * @property {string} hardware
  * @property {boolean} moves Its compute includes moving the data.
  * @property {?number} gbs
  * @property {?number} gflops

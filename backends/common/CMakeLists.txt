@@ -6,13 +6,18 @@ target_compile_options(vbench_host INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-cont
 target_compile_definitions(vbench_host INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:VBENCH_BUILD_FLAGS=\"${VBENCH_BUILD_FLAGS} -ffp-contract=fast\">")
 
-add_library(vbench_nvidia STATIC nvidia/devices.cpp nvidia/gpus.cpp)
+add_library(vbench_nvidia STATIC device/device.cpp device/shapes.cpp nvidia/devices.cpp nvidia/gpus.cpp)
 target_link_libraries(vbench_nvidia PUBLIC vbench_host ${CMAKE_DL_LIBS})
 set_target_properties(vbench_nvidia PROPERTIES UNITY_BUILD ${VBENCH_UNITY})
 
 add_library(vbench_loops STATIC loops/module.cpp)
 target_link_libraries(vbench_loops PUBLIC vbench_host ${CMAKE_DL_LIBS})
 vbench_embed(vbench_loops loop_terms ${loop_terms})
+
+add_library(vbench_device STATIC device/as_loop.cpp device/device_backend.cpp device/module_kernel.cpp
+  device/roster.cpp device/storage.cpp)
+target_link_libraries(vbench_device PUBLIC vbench_nvidia vbench_loops)
+set_target_properties(vbench_device PROPERTIES UNITY_BUILD ${VBENCH_UNITY})
 
 find_package(hwy CONFIG QUIET GLOBAL)
 if(hwy_FOUND)
@@ -56,14 +61,15 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   # Linked against the real runtime by the backends, and against a double by the tests.
   add_library(vbench_cuda_host STATIC cuda/runtime.cpp cuda/gpu_backend.cpp cuda/host_buffers.cpp
-    cuda/graph.cpp cuda/kernel_backend.cpp cuda/shapes.cpp cuda/staging.cpp)
+    cuda/graph.cpp cuda/kernel_backend.cpp cuda/staging.cpp)
   target_link_libraries(vbench_cuda_host PUBLIC vbench_nvidia vbench_loops)
   target_include_directories(vbench_cuda_host SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(vbench_cuda_host PRIVATE "VBENCH_CUDA_ARCHITECTURES=\"${architectures}\"")
 
   add_library(vbench_cuda_kernels STATIC cuda/kernels.cu cuda/shipped_kernels.cu cuda/loop_launcher.cpp)
   target_link_libraries(vbench_cuda_kernels PUBLIC vbench_cuda_host CUDA::cudart_static)
-  vbench_embed(vbench_cuda_kernels cuda_loop "${common_dir}/cuda/block_total.cuh" "${common_dir}/cuda/loop_kernels.cuh")
+  vbench_embed(vbench_cuda_kernels cuda_loop "${common_dir}/cuda/block_total.cuh" "${common_dir}/cuda/loop_kernels.cuh"
+    "${common_dir}/cuda/loop_exports.cuh")
 
   add_executable(vbench_nvrtc cuda/nvrtc.cpp)
   target_link_libraries(vbench_nvrtc PRIVATE vbench_host ${CMAKE_DL_LIBS})

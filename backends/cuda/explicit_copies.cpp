@@ -1,8 +1,8 @@
 // The cuda backend: arrays in host memory, which travel by copies or are read over the link.
 #include "cuda/host_buffers.hpp"
 #include "cuda/kernel_backend.hpp"
-#include "cuda/shapes.hpp"
 #include "cuda/staging.hpp"
+#include "device/shapes.hpp"
 #include "host/calibration.hpp"
 
 namespace vbench {
@@ -30,6 +30,7 @@ class ExplicitCopies final : public KernelBackend {
     d.gains.insert(d.gains.end(), {usual_gains::pinning(),
                                    usual_gains::overlap(),
                                    {"staging", "transfer", "pageable", "staged", true}});
+    d.reach = Reach::native;
     return d;
   }
 

@@ -17,13 +17,8 @@ if(banner MATCHES "nvc\\+\\+")
   set(loop_flags "")
   set(fast_math " -Mfprelaxed -gpu=fastmath")
 else()
-  # GCC's own default, sm_35, is rejected by the ptxas of new CUDA toolkits.
   set(host_choice "-fopenacc -foffload=disable")
-  set(offload_choices "")
-  foreach(isa sm_70 sm_75 sm_80)
-    list(APPEND offload_choices "-fopenacc -foffload=nvptx-none -foffload-options=nvptx-none=-misa=${isa} \
--fcf-protection=none -fno-stack-protector")
-  endforeach()
+  list(TRANSFORM gcc_offload_choices PREPEND "-fopenacc " OUTPUT_VARIABLE offload_choices)
   # Without decompose, a kernels region runs as one sequential gang.
   set(extra_flags --param=openacc-kernels=decompose -fvisibility=hidden -Wl,-z,notext ${VBENCH_WARNINGS})
   set(loop_flags "--param=openacc-kernels=decompose -fvisibility=hidden -Wl,-z,notext -fno-math-errno -foffload-options=-lm")
@@ -57,7 +52,7 @@ endif()
 set(VBENCH_OPENACC_OFFLOADS ${offload} CACHE INTERNAL "")
 
 set(loop_flags "-std=c++20 -O3 -shared -fPIC ${chosen} ${loop_flags}")
-set(loop_files "${CMAKE_CURRENT_SOURCE_DIR}/loop_call.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/gang_totals.hpp"
+set(loop_files ${rows_and_clauses} "${CMAKE_CURRENT_SOURCE_DIR}/loop_call.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/gang_totals.hpp"
   "${CMAKE_CURRENT_SOURCE_DIR}/loop_regions.hpp")
 vbench_embed(vbench_openacc_host openacc_loop ${loop_files})
 vbench_shipped_loops(openacc openacc "${compiler}" "${loop_flags}" .cpp ${loop_files})
@@ -67,7 +62,6 @@ target_compile_definitions(vbench_openacc_host PRIVATE "VBENCH_ACC_PROGRAM=\"${c
 list(APPEND flags ${extra_flags} -O3 -fPIC)
 set(plugin "${plugin_dir}/libvbench_openacc.so")
 set(libraries vbench_openacc_host vbench_nvidia vbench_loops)
-file(GLOB interface_headers "${PROJECT_SOURCE_DIR}/include/vbench/*")
 add_custom_command(OUTPUT regions.o
   COMMAND "${compiler}" ${flags} -std=c++20 "-I${PROJECT_SOURCE_DIR}/include" "-I${common_dir}"
     -DVBENCH_ACC_OFFLOAD=${offload} "-DVBENCH_ACC_COMPILER=\"${banner} ${chosen}\""

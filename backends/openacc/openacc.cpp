@@ -24,7 +24,8 @@ class OpenAcc final : public Backend {
             .gains = {usual_gains::tuning(),
                       {usual_gains::pinning().name, "transfer", "explicit", "pinned", true}},
             .version_notes = {"driver"},
-            .runs_loops = true};
+            .runs_loops = true,
+            .reach = Reach::portable};
   }
 
   [[nodiscard]] std::uint64_t host_bytes(const Case& c) const override {

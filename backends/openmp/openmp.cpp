@@ -12,7 +12,8 @@ struct OpenMp final : vbench::CpuBackend {
         {.name = "openmp",
          .summary = "OpenMP threads",
          .axes = {"sync", "threads"},
-         .variants = {{"tuned"}, {"atomic", {}, sums}, {"critical", {}, sums}}});
+         .variants = {{"tuned"}, {"atomic", {}, sums}, {"critical", {}, sums}},
+         .reach = vbench::Reach::native});
   }
 };
 

@@ -85,13 +85,14 @@ typedef struct vbench_loop {
   const char* symbol; /* of its kernels in a module */
   const char* source; /* C++ for one iteration; empty for a loop that comes compiled */
   uint64_t access_count;
-  const vbench_access* accesses;
+  const vbench_access* accesses; /* the reads, then the writes, then each index array's own */
   uint64_t total_count;
   const uint32_t* combiners; /* vbench::Combiner, for each reduction */
   uint64_t scalar_bytes;
   const void* scalars; /* in the case's type */
   uint64_t moved_bytes;
   uint64_t flops;
+  const char* statements; /* the iteration in C; docs/backends.md has its terms */
 } vbench_loop;
 
 /* One case. Pointers stay valid until the next case is prepared. */

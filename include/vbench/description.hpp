@@ -69,12 +69,15 @@ inline Gain pinning() { return {"pinning", "transfer", "pageable", "pinned", tru
 inline Gain overlap() { return {"overlap", "transfer", "pinned", "overlap", true}; }
 }  // namespace usual_gains
 
-// How to start the ranks of a backend that reads the "ranks" axis.
+// How to start the ranks of a backend that reads the "ranks" axis. Any backend may set variables.
 struct Launcher {
   std::string command = {};  // "-n RANKS" and the worker are appended
   std::map<std::string, std::string> environment = {};
   std::vector<std::string> slurm_plugins = {};  // values for `srun --mpi`, best first
 };
+
+// For `vbench analyze`, which sets each portable model beside the native one on the same device.
+enum class Reach { unsaid, native, portable };
 
 struct Description {
   std::string name;
@@ -92,6 +95,7 @@ struct Description {
   // Which notes of open() name software, so that a comparison shows their changes.
   std::vector<std::string> version_notes = {};
   bool runs_loops = false;
+  Reach reach = Reach::unsaid;
 
   void write_to(Notes& notes) const {
     const auto list = [&](const std::string& key, const std::vector<std::string>& values) {
@@ -101,6 +105,7 @@ struct Description {
     notes.set("summary", summary);
     notes.set("baseline", baseline ? 1 : 0);
     notes.set("runs_loops", runs_loops ? 1 : 0);
+    if (reach != Reach::unsaid) notes.set("reach", reach == Reach::native ? "native" : "portable");
     notes.set("compiler", __VERSION__);
 #ifdef VBENCH_BUILD_FLAGS
     notes.set("flags", VBENCH_BUILD_FLAGS);

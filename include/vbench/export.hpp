@@ -21,7 +21,8 @@ inline Loop loop_from(const vbench_loop& loop) {
           std::move(combiners),
           {static_cast<const char*>(loop.scalars), loop.scalar_bytes},
           loop.moved_bytes,
-          loop.flops};
+          loop.flops,
+          loop.statements};
 }
 
 inline Case case_from(const vbench_case& c) {

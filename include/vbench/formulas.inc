@@ -43,7 +43,7 @@ template <Op op, int count, class V>
 VBENCH_FORMULA void evaluate_many(const V* a, V* b, V s, [[maybe_unused]] unsigned intensity) {
   if constexpr (is_chained<op>) {
     for (int i = 0; i < count; ++i) b[i] = a[i];
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__AMDGCN__)
 #pragma unroll 16
 #endif
     for (unsigned link = 0; link < intensity; ++link) {

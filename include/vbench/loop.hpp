@@ -63,12 +63,13 @@ struct ArrayShape {
 // abi.h explains the fields.
 struct Loop {
   std::string symbol;
-  std::string source;
-  std::vector<Access> accesses;
-  std::vector<Combiner> combiners;
-  std::string scalars;
+  std::string source = {};
+  std::vector<Access> accesses = {};
+  std::vector<Combiner> combiners = {};
+  std::string scalars = {};
   std::uint64_t moved_bytes = 0;
   std::uint64_t flops = 0;
+  std::string statements = {};
 
   // The results of its reductions are one more array, after the others.
   [[nodiscard]] Array totals_array() const {

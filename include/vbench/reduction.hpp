@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 #define VBENCH_FORMULA __host__ __device__ __forceinline__
 #else
 #define VBENCH_FORMULA inline __attribute__((always_inline))

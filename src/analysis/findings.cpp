@@ -94,6 +94,7 @@ Analysis analyze_machine(const Report& report, const Twins& twins, Results all) 
   std::erase_if(results, [&](const Result* result) {
     return result->starts_cold() || is_told_with_steps(result);
   });
+  find_portability(report, results, analysis);
   for (const auto question : {find_best_blocks, find_scaling, find_fits})
     question(results, analysis);
   std::erase_if(analysis.sheets, [](const Sheet& sheet) { return sheet.rows.empty(); });

@@ -36,6 +36,7 @@ enum class Usefulness {
   scaling,
   left_out,
   gains,
+  portability,
   fastest_by_size,
   compute_at_one_size,
   whole_job_at_one_size,

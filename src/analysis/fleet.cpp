@@ -258,8 +258,10 @@ class Inspection {
     std::set<std::string> attempted;
     for (const Result* result : node.results) {
       if (result->status != Status::skipped) attempted.insert(case_of(*result));
+      // A model for either kind of device need not support this node's GPU.
+      const bool is_meant_for_gpu = !node.gpus.empty() && !result->axis("device-kind");
       if (result->ok() && result->count("device") && !result->on_gpu() &&
-          (!node.gpus.empty() || usual_on_gpu.contains(result->id))) {
+          (is_meant_for_gpu || usual_on_gpu.contains(result->id))) {
         flag(*result, "host fallback", "it ran on the CPU, not the GPU");
       }
     }

@@ -16,6 +16,7 @@ void find_break_even(const Results& results, Analysis& analysis);
 Results sweeps_of_steps(const Results& results);
 void find_steps(const Results& sweeps, Analysis& analysis);
 void find_gains(const Report& report, const Results& results, Analysis& analysis);
+void find_portability(const Report& report, const Results& results, Analysis& analysis);
 void find_best_blocks(const Results& results, Analysis& analysis);
 void find_scaling(const Results& results, Analysis& analysis);
 void find_fits(const Results& results, Analysis& analysis);

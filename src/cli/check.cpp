@@ -105,8 +105,8 @@ Exit check(const Invocation& invocation) {
 
 CommandSpec check_command() {
   auto flags = some_run_flags({"plugin", "backend", "op", "type", "n", "variant", "transfer",
-                               "block", "threads", "ranks", "device", "set", "seed", "timeout",
-                               "launcher", "verbose"});
+                               "block", "threads", "ranks", "device", "device-kind", "set", "seed",
+                               "timeout", "launcher", "verbose"});
   for (FlagInfo& flag : flags) flag.fallback = "";  // each narrows the suite's own choice
   flags.push_back({"json", FlagKind::toggle, "", "", "Print the cases as a report"});
   return {"check", "Run the conformance cases on a backend", "", flags, check};

@@ -28,28 +28,39 @@ Strings describe_host(const Json& system) {
                       format_bytes(system["memory_bytes"]), system.value("allowed_cpus", ""))};
 }
 
+// Of what its backends know.
 std::string describe_gpu(const Json& gpu) {
   const auto field = [&](const char* key) {
-    return gpu.contains(key) ? replace_all(dump(gpu[key]), "\"", "") : "?";
+    return replace_all(dump(gpu.value(key, Json("?"))), "\"", "");
   };
-  return fmt::format(
-      "GPU {}: {}, capability {}, {}, {} multiprocessors, L2 {}, peak {} GB/s, PCIe {} x{}; at "
-      "most {} threads a block and {} x {} blocks",
-      field("index"), field("name"), field("compute_capability"),
-      format_bytes(gpu.value("memory_bytes", 0.0)), field("multiprocessors"),
-      format_bytes(gpu.value("l2_bytes", 0.0)),
-      gpu.contains("peak_gbs") ? format_number(gpu["peak_gbs"]) : "?", field("pcie_generation"),
-      field("pcie_width"), field("max_block"), field("max_grid_x"), field("max_grid_y"));
+  Strings facts{field("name")};
+  const auto add = [&](const char* key, const std::string& fact) {
+    if (gpu.contains(key)) facts.push_back(fact);
+  };
+  add("compute_capability", "capability " + field("compute_capability"));
+  add("memory_bytes", format_bytes(gpu.value("memory_bytes", 0.0)));
+  add("multiprocessors", field("multiprocessors") + " multiprocessors");
+  add("l2_bytes", "L2 " + format_bytes(gpu.value("l2_bytes", 0.0)));
+  add("peak_gbs", fmt::format("peak {} GB/s", format_number(gpu.value("peak_gbs", 0.0))));
+  add("pcie_width", fmt::format("PCIe {} x{}", field("pcie_generation"), field("pcie_width")));
+  std::string text = fmt::format("GPU {}: {}", field("index"), join(facts));
+  if (gpu.contains("max_block"))
+    text += fmt::format("; at most {} threads a block", field("max_block"));
+  if (gpu.contains("max_grid_x"))
+    text += fmt::format(" and {} x {} blocks", field("max_grid_x"), field("max_grid_y"));
+  return text;
 }
 
 // The system's snapshot has the widths of idle links, which may be narrower.
 void note_loaded_links(const Report& report, Json& gpus) {
   for (const Result& result : report.results) {
-    if (!result.on_gpu() || !result.count("device") || *result.count("device") >= gpus.size())
-      continue;
+    if (!result.conditions->contains("gpu")) continue;
     const Json details = Json::parse(result.other).value("details", Json::object());
-    if (details.contains("pcie_width"))
-      gpus[*result.count("device")]["pcie_width"] = details["pcie_width"];
+    for (Json& gpu : gpus) {
+      if (details.contains("pcie_width") &&
+          gpu.value("pci_bus_id", "") == result.conditions->at("gpu"))
+        gpu["pcie_width"] = details["pcie_width"];
+    }
   }
 }
 

@@ -7,6 +7,35 @@
 namespace vbench {
 namespace {
 
+// With the flags that choose each.
+Json devices_in(const Json& notes) {
+  Json devices = Json::array();
+  for (const auto& [list, kind] : {std::pair("devices", "gpu"), {"cpu_devices", "cpu"}}) {
+    unsigned index = 0;
+    for (const Json& device : notes.value(list, Json::array())) {
+      devices.push_back({{"device_kind", kind},
+                         {"device", index++},
+                         {"name", device.value("name", "")},
+                         {"platform", device.value("platform", Json())}});
+    }
+  }
+  return devices;
+}
+
+Strings describe_choices(const Json& backend) {
+  Strings choices;
+  if (!contains(backend["axes"].get<Strings>(), "device-kind")) return choices;
+  for (const Json& device : backend["devices"]) {
+    const auto text = [&](const char* key) {
+      return device[key].is_string() ? device[key].get<std::string>() : "?";
+    };
+    choices.push_back(fmt::format("--device-kind {} --device {} is {}, through {}",
+                                  text("device_kind"), dump(device["device"]), text("name"),
+                                  text("platform")));
+  }
+  return choices;
+}
+
 Json describe_backend(Catalog& catalog, const std::string& name) {
   const BackendInfo& backend = catalog.describe(name);
   const Json probed = catalog.probe(name);
@@ -26,6 +55,7 @@ Json describe_backend(Catalog& catalog, const std::string& name) {
           {"ops", loaded ? backend.ops : Strings{}},
           {"runs_loops", backend.runs_loops},
           {"types", loaded ? backend.types : Strings{}},
+          {"devices", backend.reads("device") ? devices_in(probed) : Json::array()},
           {"warnings", probed.value("warnings", Json::array())}};
 }
 
@@ -55,6 +85,8 @@ Exit list(const Invocation& invocation) {
     for (const auto& note : available ? backend["warnings"].get<Strings>()
                                       : Strings{backend["reason"].get<std::string>()})
       notes.push_back(fmt::format("{}: {}", name, note));
+    for (const auto& choice : describe_choices(backend))
+      notes.push_back(fmt::format("{}: {}", name, choice));
     for (const auto& [axis, values] : backend["own_axes"].get<Flags>())
       notes.push_back(fmt::format("{}: --set {}={}", name, axis, join(values, ",")));
   }

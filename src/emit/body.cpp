@@ -19,7 +19,10 @@ constexpr std::string_view reserved_words =
     "register reinterpret_cast requires return sched_priority short signed sizeof static "
     "static_assert static_cast stderr stdin stdout struct switch template this thread_local throw "
     "true try typedef typeid typename typeof union unix unsigned using virtual void volatile "
-    "wchar_t while xor xor_eq";
+    "wchar_t while xor xor_eq "
+    // OpenCL C has these besides.
+    "complex constant generic half imaginary pipe quad read_only read_write restrict uniform "
+    "vec_step write_only";
 
 // Libraries keep such names for their macros.
 bool looks_like_macro(const std::string& name) {

@@ -9,7 +9,7 @@ namespace {
 using Lines = std::span<const std::string>;
 
 bool opens_block(const std::string& line) {
-  return line.starts_with("@each ") || line.starts_with("@if ");
+  return line.starts_with("@each ") || line.starts_with("@if ") || line.starts_with("@respell ");
 }
 
 // The first line opens the block.
@@ -40,6 +40,16 @@ std::string substituted(const std::string& line, const Values& values) {
   return text + '\n';
 }
 
+// Each of the directive's words is FROM=TO.
+std::string respelled(std::string text, const std::string& directive) {
+  for (const std::string& word : split(directive, ' ')) {
+    const std::size_t sign = word.find('=');
+    if (sign != std::string::npos)
+      text = replace_all(text, word.substr(0, sign), word.substr(sign + 1));
+  }
+  return text;
+}
+
 std::string filled(Lines lines, const Fields& fields, const Values& values) {
   std::string text;
   while (!lines.empty()) {
@@ -52,6 +62,8 @@ std::string filled(Lines lines, const Fields& fields, const Values& values) {
         item.insert(values.begin(), values.end());
         text += filled(lines.subspan(1, end - 1), fields, item);
       }
+    } else if (line.starts_with("@respell ")) {
+      text += respelled(filled(lines.subspan(1, end - 1), fields, values), line);
     } else if (holds(split(line, ' ').back(), fields)) {
       text += filled(lines.subspan(1, end - 1), fields, values);
     }

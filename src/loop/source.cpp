@@ -21,7 +21,8 @@ std::string literal(double number) {
   return is_whole ? fmt::format("T({:.0f})", number) : fmt::format("T({:.17e})", number);
 }
 
-Expression expression_of(const Node& node, const std::vector<Expression>& earlier) {
+Expression expression_of(const Node& node, const std::vector<Expression>& earlier,
+                         std::string_view functions) {
   const auto operand = [&](unsigned i) -> const Expression& { return earlier[node.operands[i]]; };
   const std::string_view name = info(node.kind).name;
   switch (node.kind) {
@@ -37,7 +38,7 @@ Expression expression_of(const Node& node, const std::vector<Expression>& earlie
     case Kind::multiply:
       return {fmt::format("({} {} {})", operand(0).value(), name, operand(1).value())};
     case Kind::divide:
-      return {fmt::format("math::divide({}, {})", operand(0).value(), operand(1).value())};
+      return {fmt::format("{}divide({}, {})", functions, operand(0).value(), operand(1).value())};
     case Kind::less:
     case Kind::less_equal:
     case Kind::equal:
@@ -55,17 +56,17 @@ Expression expression_of(const Node& node, const std::vector<Expression>& earlie
   }
   Strings arguments;
   for (unsigned i = 0; i < info(node.kind).operands; ++i) arguments.push_back(operand(i).value());
-  return {fmt::format("math::{}({})", name, join(arguments))};
+  return {fmt::format("{}{}({})", functions, name, join(arguments))};
 }
 
 // What is used once stays in its place, so that a branch is computed only if it is taken.
-std::string statements_of(const Tree& tree) {
+std::string statements_of(const Tree& tree, std::string_view functions) {
   constexpr unsigned deepest = 32;
   const std::vector<unsigned> uses = tree.uses();
   std::string text;
   std::vector<Expression> expressions;
   for (const Node& node : tree.nodes) {
-    Expression expression = expression_of(node, expressions);
+    Expression expression = expression_of(node, expressions, functions);
     for (unsigned i = 0; i < info(node.kind).operands; ++i)
       expression.depth = std::max(expression.depth, expressions[node.operands[i]].depth + 1);
     if (expression.depth > (uses[expressions.size()] > 1 ? 0 : deepest)) {
@@ -122,7 +123,7 @@ struct {0}_loop {{
 #define VBENCH_TOTALS_OF_{0}(each){6}
 )",
                      stem_of(definition), join(reads), join(writes), join(totals),
-                     tree.scalars.size(), statements_of(tree), clauses);
+                     tree.scalars.size(), statements_of(tree, "math::"), clauses);
 }
 
 std::string export_of(const Definition& definition, Type type) {
@@ -143,6 +144,8 @@ std::string symbol_of(const Definition& definition, Type type) {
 std::string source_of(const Definition& definition, Type type) {
   return in_namespace(struct_of(definition) + export_of(definition, type));
 }
+
+std::string statements_in_c(const Tree& tree) { return statements_of(tree, "math_"); }
 
 std::string shipped_source() {
   std::string text;

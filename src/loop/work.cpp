@@ -108,7 +108,8 @@ Loop loop_of(const Definition& definition, Type type, std::uint64_t n) {
             {},
             scalar_bytes(definition, type),
             moved_bytes(tree, type, n),
-            n * flops_of(tree)};
+            n * flops_of(tree),
+            statements_in_c(tree)};
   for (const Total& total : tree.totals) made.combiners.push_back(total.combiner);
   return made;
 }

@@ -27,13 +27,23 @@ struct BackendInfo : Description {
   }
 };
 
+struct DeviceCounts {
+  std::size_t gpus = 0;
+  std::size_t cpus = 0;
+
+  // By a value of --device-kind.
+  [[nodiscard]] std::size_t of(std::string_view kind) const {
+    return kind == "cpu" || (kind == "auto" && gpus == 0) ? cpus : gpus;
+  }
+};
+
 class Backends {
  public:
   virtual ~Backends() = default;
   [[nodiscard]] virtual Strings names() const = 0;
   virtual const BackendInfo& describe(const std::string& name) = 0;
   // Nothing where the cases will run on another machine.
-  virtual std::optional<unsigned> device_count(const std::string& name) = 0;
+  virtual std::optional<DeviceCounts> device_counts(const std::string& name) = 0;
 };
 
 }  // namespace vbench

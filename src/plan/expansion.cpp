@@ -127,7 +127,9 @@ class Sweep {
         for (const Type type : types_) {
           for (const auto& variant :
                known_or_default(values_of(flags_, "variant"), variants_for(*backend, work))) {
-            products.push_back(product(*backend, work, type, variant));
+            for (const auto& kind :
+                 backend->reads("device-kind") ? *values_.at("device-kind") : Strings{"gpu"})
+              products.push_back(product(*backend, work, type, variant, kind));
           }
         }
       }
@@ -184,19 +186,23 @@ class Sweep {
         [&](const std::string& axis) { return contains(values_of(flags_, axis), "all"); });
   }
 
-  std::shared_ptr<const Strings> values_for(const BackendInfo& backend, const std::string& axis) {
+  std::shared_ptr<const Strings> values_for(const BackendInfo& backend, const std::string& axis,
+                                            const std::string& device_kind) {
+    if (axis == "device-kind") return shared({device_kind});
     if (axis != "device" || !contains(*values_.at(axis), "all")) return values_.at(axis);
-    const auto count = backends_.device_count(backend.name);
-    if (!count) return shared({"all"});
+    const auto counts = backends_.device_counts(backend.name);
+    if (!counts) return shared({"all"});
     Strings devices;  // with none, device 0 reports why
-    for (unsigned device = 0; device < std::max(1U, *count); ++device)
+    for (std::size_t device = 0; device < std::max<std::size_t>(1, counts->of(device_kind));
+         ++device)
       devices.push_back(std::to_string(device));
     return shared(devices);
   }
 
   // Nothing where these cases lack the axis.
   std::optional<Dimension> dimension_of(const Axis& axis, const BackendInfo& backend,
-                                        const Variant& variant, const Work& work, Type type) {
+                                        const Variant& variant, const Work& work, Type type,
+                                        const std::string& device_kind) {
     const std::string name = axis.name;
     if (&axis == &size_axis()) return Dimension{name, sizes_.at(type), ""};
     if (name == "variant") return Dimension{name, shared({variant.name}), axis.fallback};
@@ -209,17 +215,17 @@ class Sweep {
                              ? has_axis_by_itself(work, axis.scope)
                              : backend.reads(name) || contains(variant.axes, name);
     if (!applies) return std::nullopt;
-    return Dimension{name, values_for(backend, name), axis.fallback};
+    return Dimension{name, values_for(backend, name, device_kind), axis.fallback};
   }
 
   Product product(const BackendInfo& backend, const Work& work, Type type,
-                  const std::string& variant_name) {
+                  const std::string& variant_name, const std::string& device_kind) {
     const bool required = named(backend) && !is_on(flags_, "skip-unavailable");
     Product result{{"", backend.name, work, type, {}, required, !required || uses_all(), rounds_},
                    {}};
     const Variant& variant = *std::ranges::find(backend.variants, variant_name, &Variant::name);
     for (const Axis* axis : axes_in_nesting_order()) {
-      if (auto dimension = dimension_of(*axis, backend, variant, work, type))
+      if (auto dimension = dimension_of(*axis, backend, variant, work, type, device_kind))
         result.dimensions.push_back(std::move(*dimension));
     }
     for (const OwnAxis& axis : backend.own_axes) {

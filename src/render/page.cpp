@@ -67,6 +67,7 @@ Json row_of(const Report& report, const Result& r) {
            {"status", name_of(r.status)},
            {"remark", r.reason.value_or(join(r.warnings, " | "))},
            {"gpu", r.on_gpu()},
+           {"hardware", report.hardware_of(r)},
            {"moves", r.compute_includes_transfer},
            {"gbs", or_null(r.bandwidth_gbs)},
            {"gflops", or_null(r.gflops)},

@@ -87,7 +87,7 @@ std::span<const Axis> optional_axes() {
       {.name = "device",
        .value_name = "INDICES",
        .fallback = "0",
-       .help = "GPU indices, or all",
+       .help = "Indices among the devices of a kind, or all",
        .kind = count,
        .words = {"all"},
        .least = 0,
@@ -187,6 +187,15 @@ std::span<const Axis> optional_axes() {
        .kind = word,
        .words = {"stream", "graph"},
        .phrase = [](const std::string& value) { return value == "stream" ? "" : value; }},
+      {.name = "device-kind",
+       .value_name = "KINDS",
+       .fallback = "auto",
+       .help = "For a backend that has both: gpu, cpu, or auto (a GPU if there is one)",
+       .kind = word,
+       .words = {"auto", "gpu", "cpu"},
+       .needs_own_worker = true,
+       .column = if_asked,
+       .phrase = unsaid},
   };
   return axes;
 }
@@ -208,8 +217,8 @@ const std::vector<const Axis*>& axes_in_reading_order() {
 
 const std::vector<const Axis*>& axes_in_nesting_order() {
   static const auto order =
-      axes_starting_with({"variant", "transfer", "n", "device", "ranks", "threads", "scaling",
-                          "sync", "cache", "intensity", "grid"});
+      axes_starting_with({"variant", "transfer", "n", "device-kind", "device", "ranks", "threads",
+                          "scaling", "sync", "cache", "intensity", "grid"});
   return order;
 }
 

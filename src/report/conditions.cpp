@@ -50,7 +50,8 @@ std::string rank_cpus_of(const Json& per_rank, const std::string& node) {
   return all.size() <= longest ? all : fmt::format("{}...@{}", places.front(), fingerprint_of(all));
 }
 
-std::string gpu_of(const Result& result, const Json& gpus) {
+std::string gpu_of(const Result& result, const Json& details, const Json& gpus) {
+  if (details.contains("platform")) return note_text(details, "pci_bus_id");
   const std::uint64_t index = result.count("device").value_or(0);
   return result.on_gpu() && gpus.is_array() && index < gpus.size()
              ? note_text(gpus[index], "pci_bus_id")
@@ -73,11 +74,12 @@ Interned<Labels> conditions_of(const Result& result, const Json& system) {
       {"let", join(result.let_texts(), " ")},
       {"loop_compiler", note_text(note_in(other, "build"), "compiler")},
       {"instruction_set", note_text(details, "instruction_set")},
+      {"platform", note_text(details, "platform")},
       {"walk", details.contains("streams") ? note_text(environment, "VBENCH_WALK") : ""},
       {"allowed_cpus", note_text(system, "allowed_cpus")},
       {"binding", binding_of(result, details, environment)},
       {"rank_cpus", rank_cpus_of(note_in(other, "per_rank"), note_text(system, "node"))},
-      {"gpu", gpu_of(result, note_in(system, "gpus"))}};
+      {"gpu", gpu_of(result, details, note_in(system, "gpus"))}};
   drop_empty(conditions);
   return Interned(conditions);
 }

@@ -25,6 +25,8 @@ Declarations declared_in(const Json& notes) {
   for (const Json& note : list_in(notes, "version_notes")) {
     if (note.is_string()) declared.version_notes.push_back(note.get<std::string>());
   }
+  if (text_in(notes, "reach") == "native") declared.reach = Reach::native;
+  if (text_in(notes, "reach") == "portable") declared.reach = Reach::portable;
   return declared;
 }
 

@@ -11,6 +11,7 @@ namespace vbench {
 struct Declarations {
   std::vector<Gain> gains;
   Strings version_notes;
+  Reach reach = Reach::unsaid;
 };
 
 // Just what a backend's notes hold.

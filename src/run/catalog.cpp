@@ -140,7 +140,7 @@ void Catalog::ask_description(Entry& entry) const {
                   {"fingerprint", fingerprint_of(read_file(entry.info.path, max_plugin_bytes))},
                   {"compiler", notes.value("compiler", "")},
                   {"flags", notes.value("flags", "")}};
-    for (const char* declared : {"gains", "version_notes"}) {
+    for (const char* declared : {"gains", "version_notes", "reach"}) {
       if (notes.contains(declared)) build[declared] = notes[declared];
     }
     entry.build = dump(build);
@@ -179,9 +179,13 @@ Json Catalog::probe(const std::string& name) {
   }
 }
 
-std::optional<unsigned> Catalog::device_count(const std::string& name) {
+std::optional<DeviceCounts> Catalog::device_counts(const std::string& name) {
   auto& devices = entries_.at(name).devices;
-  if (!devices && !elsewhere_) devices = probe(name).value("devices", Json::array()).size();
+  if (!devices && !elsewhere_) {
+    const Json notes = probe(name);
+    devices = {notes.value("devices", Json::array()).size(),
+               notes.value("cpu_devices", Json::array()).size()};
+  }
   return devices;
 }
 

@@ -36,7 +36,7 @@ class Catalog final : public Backends {
 
   [[nodiscard]] Strings names() const override { return names_; }
   const BackendInfo& describe(const std::string& name) override;
-  std::optional<unsigned> device_count(const std::string& name) override;
+  std::optional<DeviceCounts> device_counts(const std::string& name) override;
 
   // The name of each --plugin, in order.
   [[nodiscard]] const Strings& plugin_names() const { return plugin_names_; }
@@ -54,7 +54,7 @@ class Catalog final : public Backends {
     BackendInfo info;
     bool described = false;
     std::string build = "{}";  // JSON
-    std::optional<unsigned> devices;
+    std::optional<DeviceCounts> devices;
     std::unique_ptr<WorkerLink> describer;  // kept only once footprints are wanted
   };
 

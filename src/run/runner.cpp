@@ -7,6 +7,7 @@
 #include "plan/flags.hpp"
 #include "report/codec.hpp"
 #include "report/conditions.hpp"
+#include "report/gpu_lists.hpp"
 #include "run/cold_start.hpp"
 #include "run/launcher.hpp"
 #include "run/outcome.hpp"
@@ -161,7 +162,8 @@ class Runner {
 
   void note_backend(const std::string& name, Json notes) {
     noted_backends_.push_back(name);
-    if (notes.contains("devices")) snapshot_["gpus"] = notes["devices"];
+    if (notes.contains("devices"))
+      snapshot_["gpus"] = joined_gpus(snapshot_["gpus"], notes["devices"]);
     notes.erase("devices");
     notes.update(context_.catalog.build_notes(name));
     snapshot_["backends"][name] = std::move(notes);

@@ -56,9 +56,10 @@ class Needs {
     const auto ranks = static_cast<unsigned>(spec.count("ranks").value_or(1));
     const auto threads = static_cast<unsigned>(spec.count("threads").value_or(1));
     const bool most_ranks = spec.text("ranks") == "max";
-    // What `max` and `all` mean is known only on the node, so they take all of it.
-    resources.whole_nodes =
-        most_ranks || spec.text("threads") == "max" || spec.text("device") == "all";
+    // What `max`, `all` and a CPU device mean is known only on the node, so they take all of it.
+    resources.whole_nodes = most_ranks || spec.text("threads") == "max" ||
+                            spec.text("device") == "all" ||
+                            (spec.reads("device-kind") && !takes_gpu(spec));
     resources.tasks = most_ranks ? 0 : ranks;
     resources.cpus_per_task = resources.whole_nodes ? 0 : threads;
     if (spec.reads("ranks")) {
@@ -66,8 +67,7 @@ class Needs {
       resources.nodes = options_.node_count.value_or((ranks + ranks_a_node - 1) / ranks_a_node);
       if (!most_ranks) resources.nodes = std::min(resources.nodes, ranks);
     }
-    // On a cluster without GPUs, what `all` brought in is skipped there, not rejected here.
-    if (spec.reads("device") && (most_gpus_ > 0 || options_.nodes.empty() || spec.backend_named)) {
+    if (takes_gpu(spec)) {
       resources.gpus = spec.text("device") == "all"
                            ? std::max(1U, most_gpus_)
                            : static_cast<unsigned>(spec.count("device").value_or(0)) + 1;
@@ -77,6 +77,13 @@ class Needs {
   }
 
  private:
+  // On a cluster without GPUs, what `all` brought in is skipped there, not rejected here.
+  [[nodiscard]] bool takes_gpu(const CaseSpec& spec) const {
+    const auto kind = spec.text("device-kind");
+    if (!spec.reads("device") || kind == "cpu") return false;
+    return most_gpus_ > 0 || options_.nodes.empty() || (spec.backend_named && kind != "auto");
+  }
+
   std::uint64_t megabytes_for(const CaseSpec& spec, unsigned ranks, const Resources& resources) {
     const Footprint footprint = catalog_.footprint(spec, ranks);
     // Slurm fills the first node before the others, unless the ranks divide evenly.

@@ -23,7 +23,8 @@ AbiCase::AbiCase(Case given) : case_(std::move(given)) {
              c.loop->scalars.size(),
              c.loop->scalars.data(),
              c.loop->moved_bytes,
-             c.loop->flops};
+             c.loop->flops,
+             c.loop->statements.c_str()};
   }
   raw_ = {sizeof(vbench_case),
           c.n,

@@ -22,6 +22,7 @@ SCHEMA = jsonschema.Draft202012Validator(
 )
 SANITIZED = b"__asan_init" in EXECUTABLE.read_bytes()
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+ON_A_CPU = "serial openmp mpi hybrid openacc opencl openmp-target stdpar sycl".split()
 CPUS = sorted(os.sched_getaffinity(0))
 
 

@@ -60,6 +60,36 @@ def test_a_slow_link_never_pays_but_resident_data_does(vbench):
     )
 
 
+def test_a_portable_model_is_set_beside_the_native_one_on_its_own_device(vbench):
+    add = "add/f64/n=1000000"
+    results = [
+        result(f"gpu/{add}", 1e-3, 0.01),
+        result(f"gpu/{add}/variant=naive", 2e-3, 0.01),
+        result(f"gpu-cl/{add}", 1.5e-3, 0.01),
+        result(f"gpu-cl/{add}/variant=naive", 6e-3, 0.01),
+        result(f"gpu-cl/{add}/transfer=pageable", 1.6e-3, 0.1),
+        result(f"gpu-cl/{add}/device=1", 1e-4, 0.01, device_name="Another GPU"),
+        result(f"cpu/{add}", 10e-3, threads=8),
+        result(f"cpu-std/{add}", 40e-3, threads=8),
+        result(f"cpu-std/{add}/threads=2", 20e-3),
+    ]
+    reaches = {"gpu": "native", "gpu-cl": "portable", "cpu": "native", "cpu-std": "portable"}
+    machine = system("n1", gpus=1, backends={name: {"reach": r} for name, r in reaches.items()})
+    (found,) = vbench.json("analyze --json", write("r.json", results, [machine]))["analyses"]
+    costs = {
+        (r["id"].replace(f"/{add}", ""), r["metric"]): round(r["cost"]["value"], 2)
+        for r in found["tables"]["portability"]
+    }
+    assert costs == {
+        ("gpu-cl", "compute"): 1.5,
+        ("gpu-cl", "total"): 1.05,
+        ("gpu-cl/variant=naive", "compute"): 3,
+        ("gpu-cl/variant=naive", "total"): 1.33,
+        ("cpu-std", "compute"): 4,
+    }
+    assert any("take: gpu-cl 1.50x" in finding["text"] for finding in found["findings"])
+
+
 def test_steps_are_measured_by_size_and_start(vbench):
     """A step saves 9 ns an element. The trip costs 200 ns an element, and a cold start 1 s."""
     results = []

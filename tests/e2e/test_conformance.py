@@ -27,6 +27,10 @@ def conforming(vbench, backend, **options):
             ("mpi", "tuned naive simd", "gather allgather local shared"),
             ("hybrid", "tuned naive simd", "gather allgather local shared"),
             ("openacc", "tuned naive kernels", "explicit implicit pinned"),
+            ("opencl", "tuned naive", "pinned pageable"),
+            ("openmp-target", "tuned naive", "explicit pinned"),
+            ("stdpar", "tuned naive", ""),
+            ("sycl", "tuned naive", "pinned pageable"),
         ]
     ],
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from loops import AWKWARD, EXAMPLES, random_loops
-from support import AS_ROOT, has_gpu, needs_backend, shell
+from support import AS_ROOT, ON_A_CPU, has_gpu, needs_backend, shell
 
 ODD = "--n 4099 --steps 5 --sync-every 2"
 TWO_RESULTS = "y[i] += a*sqrt(x[i+1]); s += y[i]; m = max(m, x[i])"
@@ -34,11 +34,7 @@ def times_of(output):
 
 
 @pytest.mark.parametrize(
-    "backend",
-    [
-        pytest.param(name, marks=needs_backend(name))
-        for name in ("serial", "openmp", "mpi", "hybrid", "openacc")
-    ],
+    "backend", [pytest.param(name, marks=needs_backend(name)) for name in ON_A_CPU]
 )
 def test_a_program_checks_its_result_and_prints_its_time(vbench, backend):
     emit(vbench, f"--backend {backend} {ODD}", "--loop", TWO_RESULTS)
@@ -66,6 +62,29 @@ def test_a_program_for_a_gpu_builds(vbench, backend, flags):
     if not has_gpu():
         failed = subprocess.run("port/build/job", capture_output=True, text=True, check=False)
         assert failed.returncode == 2 and "CUDA failed" in failed.stderr
+
+
+@needs_backend("hip")
+@pytest.mark.parametrize("job", ["--op triad", f"--loop '{TWO_RESULTS}'"])
+def test_a_program_for_hip_builds(vbench, job):
+    emit(vbench, f"--backend hip {job} {ODD}")
+    variables = vbench.env | {"HCC_AMDGPU_TARGET": "gfx90a"}
+    shell("cmake", "-S", "port", "-B", "port/build", env=variables)
+    shell("cmake", "--build", "port/build", env=variables)
+    assert b"amdhsa--gfx90a" in Path("port/build/job").read_bytes()
+
+
+@needs_backend("opencl")
+@pytest.mark.parametrize(
+    ("flags", "body"),
+    [
+        ("--type i32", "kernel[p[i]] = abs(half[i]) * local; constant = min(constant, half[i])"),
+        ("--type f32 --math fast --transfer pageable", "step[i] = x[i] < .5 ? abs(-x[i]) : i"),
+    ],
+)
+def test_a_loop_is_spelled_in_opencl_c(vbench, flags, body):
+    emit(vbench, f"--backend opencl {flags} {ODD}", "--loop", body)
+    assert "the result is right" in run(vbench)
 
 
 @pytest.mark.parametrize(

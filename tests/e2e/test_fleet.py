@@ -57,6 +57,18 @@ def test_each_planted_fault_is_named(vbench):
     assert words[words.index("--nodelist") + 1] == verdict["hostlist"] and GPU in words
 
 
+def test_a_model_for_either_kind_of_device_falls_back_only_where_its_peers_do_not(vbench):
+    case = "gpu-cl/triad/f64/n=1000000"
+    nodes = delivery(12)
+    for node, cases in nodes.items():
+        cases[case] = result(case, 1e-3, node=node, ran_on="cpu", **{"device-kind": "auto"})
+    assert judge(vbench, nodes, code=0)["faults"] == []
+    for node in list(nodes)[1:]:
+        nodes[node][case]["ran_on"] = "gpu"
+    (fault,) = judge(vbench, nodes)["faults"]
+    assert (fault["node"], fault["kind"]) == ("n01", "host fallback")
+
+
 def test_other_hardware_has_its_own_peers(vbench):
     nodes = delivery(12)
     for node in ("n01", "n02"):

@@ -7,7 +7,7 @@ import pytest
 
 from doubles import fake, needs_double
 from loops import AWKWARD, EXAMPLES, flags_of, random_loops
-from support import needs_backend, plugin
+from support import ON_A_CPU, needs_backend, plugin
 
 SHIPPED = "--op gather,scatter,stride,stencil,nstream,max"
 EVERY_WAY = "--variant all --transfer all --threads 3 --ranks 3 --oversubscribe --samples 1"
@@ -15,7 +15,7 @@ REACHING = {"gather", "scatter", "choice", "anywhere"}
 BACKENDS = [
     *(
         pytest.param(f"--backend {name}", marks=needs_backend(name), id=name)
-        for name in ("serial", "openmp", "mpi", "hybrid", "openacc")
+        for name in ON_A_CPU
     ),
     *(
         pytest.param(
@@ -43,9 +43,8 @@ def assert_verified(results, reaching=REACHING):
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_shipped_ops_need_no_compiler(vbench, backend):
-    vbench.env |= dict.fromkeys(
-        ["VBENCH_CXX", "VBENCH_OPENACC_COMPILER", "VBENCH_CACHE"], "/dev/null/none"
-    )
+    compilers = [f"VBENCH_{name}_COMPILER" for name in ("OPENACC", "OPENMP_TARGET", "SYCL")]
+    vbench.env |= dict.fromkeys(["VBENCH_CXX", "VBENCH_CACHE", *compilers], "/dev/null/none")
     assert_verified(run(vbench, backend, f"{SHIPPED} --type all --n 2,1031"))
 
 

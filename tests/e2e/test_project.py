@@ -97,10 +97,9 @@ def test_every_built_backend_loads_even_without_its_hardware(vbench):
 
 
 def test_the_driver_names_no_backend():
+    names = {path.name for path in (SOURCE / "backends").iterdir()} - {"common", "mpi"}
     for path in (SOURCE / "src").glob("*/*"):
-        assert not re.search(
-            r'"(serial|openmp|hybrid|openacc|cuda|cuda-unified|thrust)"', path.read_text()
-        ), path
+        assert not re.search(f'"({"|".join(names)})"', path.read_text()), path
 
 
 def test_analyses_and_views_name_no_backend_variant_transfer_or_runtime(vbench):

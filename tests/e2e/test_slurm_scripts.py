@@ -38,6 +38,10 @@ def directives(vbench, flags):
             ),
             ("hybrid --ranks 4 --threads 16", "--ntasks=4 --cpus-per-task=16"),
             ("cuda", "--gres=gpu:1"),
+            ("hip --device 1", "--gres=gpu:2"),
+            ("opencl", "--gres=gpu:1"),
+            ("opencl --device-kind cpu", "--exclusive"),
+            ("stdpar --threads 8", "--cpus-per-task=8"),
             (
                 "serial --partition p --account a --time 5 --exclusive --throttle 2 --sbatch=--qos=high",
                 "--partition=p --account=a --time=5 --exclusive --array=0%2 --qos=high",

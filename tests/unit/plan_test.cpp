@@ -24,7 +24,9 @@ class TwoBackends final : public Backends {
   }
   [[nodiscard]] Strings names() const override { return {"cpu", "gpu"}; }
   const BackendInfo& describe(const std::string& name) override { return known_.at(name); }
-  std::optional<unsigned> device_count(const std::string& /*name*/) override { return 2; }
+  std::optional<DeviceCounts> device_counts(const std::string& /*name*/) override {
+    return DeviceCounts{2, 1};
+  }
 
  private:
   std::map<std::string, BackendInfo> known_;

@@ -6,12 +6,26 @@ namespace vbench {
 
 inline constexpr int max_block = 1024;
 
+// AMD's wavefronts have 32 or 64 lanes, by the GPU, and their shuffles take no mask.
+#ifdef __HIP_PLATFORM_AMD__
+inline __device__ unsigned warp_lanes() { return warpSize; }
+template <class T>
+__device__ T from_later_lane(T value, unsigned offset, unsigned /*active*/) {
+  return __shfl_down(value, offset);
+}
+#else
+inline __device__ unsigned warp_lanes() { return 32; }
+template <class T>
+__device__ T from_later_lane(T value, unsigned offset, unsigned active) {
+  return __shfl_down_sync(0xffffffffU >> (32 - active), value, offset);
+}
+#endif
+
 // Lane 0 gets the total of the first `active` lanes.
 template <class Total, class T>
 __device__ T warp_total(T value, unsigned lane, unsigned active) {
-  const unsigned mask = 0xffffffffU >> (32 - active);
-  for (unsigned offset = 16; offset > 0; offset /= 2) {
-    const T other = __shfl_down_sync(mask, value, offset);
+  for (unsigned offset = warp_lanes() / 2; offset > 0; offset /= 2) {
+    const T other = from_later_lane(value, offset, active);
     if (lane + offset < active) value = Total::combine(value, other);
   }
   return value;
@@ -53,14 +67,16 @@ __device__ void join_total(T value, T* total, T* next_total) {
   __shared__ T warp_totals[max_block / 32];
   const unsigned threads = blockDim.x * blockDim.y;
   const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
-  const unsigned lane = thread % 32;
-  value = warp_total<Total>(value, lane, min(32U, threads - (thread - lane)));
-  if (threads > 32) {
-    if (lane == 0) warp_totals[thread / 32] = value;
+  const unsigned lanes = warp_lanes();
+  const unsigned lane = thread % lanes;
+  value = warp_total<Total>(value, lane, min(lanes, threads - (thread - lane)));
+  if (threads > lanes) {
+    if (lane == 0) warp_totals[thread / lanes] = value;
     __syncthreads();
-    if (thread < 32)
-      value = warp_total<Total>(thread * 32 < threads ? warp_totals[thread] : T{Total::identity},
-                                lane, 32);
+    if (thread < lanes) {
+      value = warp_total<Total>(thread * lanes < threads ? warp_totals[thread] : T{Total::identity},
+                                lane, lanes);
+    }
   }
   if (thread != 0) return;
   if constexpr (sizeof(T) == 8) {

@@ -1,6 +1,7 @@
 #include "cuda/kernel_backend.hpp"
 
-#include "cuda/shapes.hpp"
+#include "device/identities.hpp"
+#include "device/shapes.hpp"
 #include "host/calibration.hpp"
 
 namespace vbench {
@@ -31,16 +32,11 @@ void KernelBackend::prepare(const Case& c) {
 }
 
 void KernelBackend::reset_totals() {
-  with_type(case_.type, [this]<class T>() {
-    std::vector<T> identities;
-    for (const Combiner combiner : case_.combiners())
-      with_reduction<T>(combiner,
-                        [&](auto reduction) { identities.push_back(reduction.identity); });
-    timed("prepare", [&] {
-      for (const unsigned slot : {0U, 1U})
-        VBENCH_CUDA(cudaMemcpyAsync(total(slot), identities.data(), case_.totals_bytes(),
-                                    cudaMemcpyHostToDevice, stream()));
-    });
+  const std::string identities = identities_of(case_);
+  timed("prepare", [&] {
+    for (const unsigned slot : {0U, 1U})
+      VBENCH_CUDA(cudaMemcpyAsync(total(slot), identities.data(), identities.size(),
+                                  cudaMemcpyHostToDevice, stream()));
   });
 }
 
@@ -119,19 +115,6 @@ Execution KernelBackend::observe(Notes& details) {
   execution.phases = phases();
   observe_shape(shape_, case_.n, execution, details);
   return execution;
-}
-
-void KernelBackend::observe_shape(const Shape& shape, std::uint64_t n, Execution& execution,
-                                  Notes& details) {
-  execution.block_x = shape.block_x;
-  execution.block_y = shape.block_y;
-  execution.grid = std::uint64_t{shape.grid_x} * shape.grid_y;
-  details.set("grid_x", shape.grid_x);
-  details.set("grid_y", shape.grid_y);
-  if (shape.indexing == Indexing::packed) details.set("loads_per_array", shape.packs);
-  if (shape.shared_bytes > 0) details.set("shared_bytes", shape.shared_bytes);
-  const std::uint64_t threads = execution.grid * shape.block_x * shape.block_y;
-  details.set("elements_per_thread", (n + threads - 1) / threads);
 }
 
 }  // namespace vbench

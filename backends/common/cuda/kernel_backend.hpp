@@ -31,8 +31,6 @@ class KernelBackend : public GpuBackend {
   void enqueue_steps(std::uint64_t count);
   [[nodiscard]] bool replays_graphs() const { return case_.axis("launch") == "graph"; }
   void download_total(void* host, cudaStream_t stream) const;
-  static void observe_shape(const Shape& shape, std::uint64_t n, Execution& execution,
-                            Notes& details);
 
   std::vector<ArrayShape> shapes_;
   Arrays device_arrays_;

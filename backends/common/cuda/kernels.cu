@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(max_block) strided(const Arguments<T> x) {
   if constexpr (reduces<op>) join_total<ReductionOf<op, T>>(total, x.out, x.next_out);
 }
 
-struct Launcher {
+struct KernelLaunch {
   const Launch& launch;
   const Shape& shape;
   cudaStream_t stream;
@@ -135,7 +135,7 @@ struct Launcher {
 }  // namespace
 
 cudaError_t launch_kernel(const Launch& launch, const Shape& shape, cudaStream_t stream) {
-  return with_known_kernel(launch.op, launch.type, Launcher{launch, shape, stream});
+  return with_known_kernel(launch.op, launch.type, KernelLaunch{launch, shape, stream});
 }
 
 }  // namespace vbench

@@ -6,28 +6,10 @@
 #include <functional>
 #include <vbench/layout.hpp>
 
+#include "device/shape.hpp"
 #include "nvidia/devices.hpp"
 
 namespace vbench {
-
-inline constexpr unsigned pack_bytes = 16;
-
-enum class Indexing {
-  packed,   // each thread loads `packs` packs of 16 bytes from each array before it uses any
-  flat,     // one element a thread, on a 1D or 2D grid
-  strided,  // threads loop over the array
-};
-
-struct Shape {
-  Indexing indexing = Indexing::packed;
-  unsigned block_x = 1;
-  unsigned block_y = 1;
-  unsigned grid_x = 1;
-  unsigned grid_y = 1;
-  unsigned packs = 1;  // 1, 2 or 4
-  // Never used: it only limits the blocks on a multiprocessor.
-  unsigned shared_bytes = 0;
-};
 
 // Arrays are aligned to pack_bytes.
 struct Launch {

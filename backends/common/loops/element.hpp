@@ -3,7 +3,7 @@
 // standard header.
 #pragma once
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 #define VBENCH_INLINE __host__ __device__ __forceinline__
 #define VBENCH_INLINED
 #else

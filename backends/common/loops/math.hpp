@@ -3,10 +3,17 @@
 
 #include "loops/element.hpp"
 
-#ifdef __CUDACC__
-#define VBENCH_LIBRARY(name) ::name
+// The suffix is the f of C's functions for floats.
+#if defined(SYCL_LANGUAGE_VERSION)
+#include <sycl/sycl.hpp>
+#define VBENCH_LIBRARY(name, suffix) ::sycl::name
+#elif defined(__CUDACC__) || defined(__HIP__)
+#define VBENCH_LIBRARY(name, suffix) ::name##suffix
+#elif defined(__clang__) && (defined(__NVPTX__) || defined(__AMDGCN__))
+#include <cmath>  // Clang's offload finds a GPU's functions only through this
+#define VBENCH_LIBRARY(name, suffix) ::name##suffix
 #else
-#define VBENCH_LIBRARY(name) __builtin_##name
+#define VBENCH_LIBRARY(name, suffix) __builtin_##name##suffix
 #endif
 
 // glibc has these for vectors too, but declares that only under -ffast-math.
@@ -32,9 +39,9 @@ VBENCH_VECTORS(tanh)
   template <class T, class... More>                   \
   VBENCH_INLINE T name(T first, More... more) {       \
     if constexpr (sizeof(T) == 4) {                   \
-      return VBENCH_LIBRARY(name##f)(first, more...); \
+      return VBENCH_LIBRARY(name, f)(first, more...); \
     } else {                                          \
-      return VBENCH_LIBRARY(name)(first, more...);    \
+      return VBENCH_LIBRARY(name, )(first, more...);  \
     }                                                 \
   }
 
@@ -54,9 +61,9 @@ VBENCH_INLINE T fma(T a, T b, T c) {
   if constexpr (is_integer<T>) {
     return a * b + c;
   } else if constexpr (sizeof(T) == 4) {
-    return VBENCH_LIBRARY(fmaf)(a, b, c);
+    return VBENCH_LIBRARY(fma, f)(a, b, c);
   } else {
-    return VBENCH_LIBRARY(fma)(a, b, c);
+    return VBENCH_LIBRARY(fma, )(a, b, c);
   }
 }
 

@@ -41,8 +41,8 @@ std::string build_module(const Case& c, const Recipe& recipe) {
   return answer;
 }
 
-const void* load_module(const Case& c, const Recipe& recipe) {
-  void* const module = dlopen(build_module(c, recipe).c_str(), RTLD_NOW | RTLD_LOCAL);
+const void* open_module(const Case& c, const std::string& path) {
+  void* const module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* const exported = module == nullptr ? nullptr : dlsym(module, c.loop->symbol.c_str());
   if (exported != nullptr) return exported;
   throw Refused(std::string("cannot load the loop: ") + dlerror() +

@@ -27,10 +27,13 @@ inline constexpr const char* relaxed_math =
     " -fassociative-math -freciprocal-math -ffinite-math-only -fno-signed-zeros -fno-trapping-math "
     "-fno-math-errno -DVBENCH_VECTOR_MATH";
 
-// The module's path. These two throw Skipped or Refused.
+// The module's path. These throw Skipped or Refused.
 std::string build_module(const Case& c, const Recipe& recipe);
 // What VBENCH_EXPORT_LOOP exported.
-const void* load_module(const Case& c, const Recipe& recipe);
+const void* open_module(const Case& c, const std::string& path);
+inline const void* load_module(const Case& c, const Recipe& recipe) {
+  return open_module(c, build_module(c, recipe));
+}
 
 element::AnyData data_of(const Case& c, const Arrays& arrays);
 

@@ -1,7 +1,6 @@
 #include "nvidia/devices.hpp"
 
 #include <array>
-#include <fstream>
 #include <vbench/errors.hpp>
 
 #include "nvidia/library.hpp"
@@ -38,13 +37,6 @@ void call(const DriverLibrary& cuda, const char* function, Arguments... argument
   cuda.call("cuGetErrorString", status, &text);
   throw Skipped(std::string("no usable NVIDIA GPU: ") + (text != nullptr ? text : "unknown error") +
                 " (" + function + "); check nvidia-smi and CUDA_VISIBLE_DEVICES");
-}
-
-int numa_node_of(std::string pci_bus_id) {
-  for (char& c : pci_bus_id) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  int node = -1;
-  std::ifstream("/sys/bus/pci/devices/" + pci_bus_id + "/numa_node") >> node;
-  return node;
 }
 
 Device query_device(const DriverLibrary& cuda, int index) {
@@ -109,6 +101,16 @@ void start_context(unsigned index) {
   call(cuda, "cuDeviceGet", &handle, static_cast<int>(index));
   call(cuda, "cuDevicePrimaryCtxRetain", &context, handle);
   call(cuda, "cuCtxSetCurrent", context);
+}
+
+bool has_context(unsigned index) {
+  const DriverLibrary cuda("libcuda.so.1");
+  int handle = 0;
+  unsigned flags = 0;
+  int active = 0;
+  cuda.call("cuDeviceGet", &handle, static_cast<int>(index));
+  cuda.call("cuDevicePrimaryCtxGetState", handle, &flags, &active);
+  return active != 0;
 }
 
 bool can_allocate(std::uint64_t bytes) {

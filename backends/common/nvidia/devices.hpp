@@ -5,29 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace vbench {
+#include "device/device.hpp"
 
-struct Device {
-  std::string name;
-  std::string pci_bus_id;
-  int major = 0;
-  int minor = 0;
-  std::uint64_t memory_bytes = 0;
-  std::uint64_t l2_bytes = 0;
-  double peak_gbs = 0;  // 0 if unknown
-  unsigned clock_mhz = 0;
-  unsigned multiprocessors = 0;
-  unsigned threads_per_multiprocessor = 0;
-  unsigned shared_bytes_per_multiprocessor = 0;
-  unsigned max_block = 0;
-  unsigned max_grid_x = 0;
-  unsigned max_grid_y = 0;
-  bool maps_host_memory = false;
-  bool managed_memory = false;
-  bool concurrent_managed_access = false;
-  bool shares_host_pages = false;  // as on Grace and Jetson
-  int numa_node = -1;
-};
+namespace vbench {
 
 // As in sm_90.
 inline unsigned architecture_of(const Device& device) {
@@ -44,6 +24,7 @@ Driver query_driver();
 
 // Makes the device's primary context this thread's, for a runtime that then shares it.
 void start_context(unsigned index);
+bool has_context(unsigned index);
 // Tries it, in the current context.
 bool can_allocate(std::uint64_t bytes);
 

@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds reading_interval(100);
 
 }  // namespace
 
-Gpus::Gpus(Notes& system)
+Gpus::Gpus(Notes& system, Listing listing)
     : driver_(query_driver()),
       nvml_handles_(driver_.devices.size()),
       distortions_(driver_.devices.size()) {
@@ -25,12 +25,15 @@ Gpus::Gpus(Notes& system)
                              static_cast<unsigned>(version.size())) == 0) {
     system.set("driver", version.data());
   }
-  for (std::size_t index = 0; index < driver_.devices.size(); ++index) {
+  for (unsigned index = 0; index < driver_.devices.size(); ++index) {
     // NVML numbers the GPUs its own way, and ignores CUDA_VISIBLE_DEVICES.
     if (has_nvml)
       nvml_.call("nvmlDeviceGetHandleByPciBusId_v2", driver_.devices[index].pci_bus_id.c_str(),
                  &nvml_handles_[index]);
-    note_device(index, system);
+    look_for_others(index, system);
+    if (listing == Listing::left_to_the_caller) continue;
+    note_device(driver_.devices[index], "devices", index, system);
+    note_link(index, index, system);
   }
   // A program's own start has no part in NVML.
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - driver_started_;
@@ -44,34 +47,21 @@ unsigned Gpus::nvml_number(const char* function, std::size_t index) const {
              : 0;
 }
 
-void Gpus::note_device(std::size_t index, Notes& system) {
-  const Device& gpu = driver_.devices[index];
-  const auto set = [&](const std::string& key, const auto& value) {
-    system.set("devices/" + std::to_string(index) + "/" + key, value);
-  };
-  set("index", index);
-  set("name", gpu.name);
-  set("pci_bus_id", gpu.pci_bus_id);
-  set("compute_capability", std::to_string(gpu.major) + "." + std::to_string(gpu.minor));
-  set("memory_bytes", gpu.memory_bytes);
-  set("l2_bytes", gpu.l2_bytes);
-  set("multiprocessors", gpu.multiprocessors);
-  set("clock_mhz", gpu.clock_mhz);
-  set("max_block", gpu.max_block);
-  set("max_grid_x", gpu.max_grid_x);
-  set("max_grid_y", gpu.max_grid_y);
-  if (gpu.peak_gbs > 0) set("peak_gbs", gpu.peak_gbs);
-  if (gpu.numa_node >= 0) set("numa_node", gpu.numa_node);
-  if (const unsigned width = nvml_number("nvmlDeviceGetCurrPcieLinkWidth", index); width > 0) {
-    set("pcie_generation", nvml_number("nvmlDeviceGetMaxPcieLinkGeneration", index));
-    set("pcie_width", width);
-  }
-  // This process has no context yet. With no room for the list, NVML still gives its length.
+void Gpus::note_link(unsigned index, std::size_t position, Notes& system) const {
+  const unsigned width = nvml_number("nvmlDeviceGetCurrPcieLinkWidth", index);
+  if (width == 0) return;
+  const std::string entry = "devices/" + std::to_string(position) + "/";
+  system.set(entry + "pcie_generation", nvml_number("nvmlDeviceGetMaxPcieLinkGeneration", index));
+  system.set(entry + "pcie_width", width);
+}
+
+void Gpus::look_for_others(unsigned index, Notes& system) {
+  // With no room for the list, NVML still gives its length.
   unsigned others = 0;
   if (nvml_handles_[index] != nullptr)
     nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", nvml_handles_[index], &others,
                static_cast<void*>(nullptr));
-  if (others == 0) return;
+  if (others <= (has_context(index) ? 1U : 0U)) return;
   distortions_[index].push_back("GPU " + std::to_string(index) +
                                 " is in use by another process, which takes its bandwidth; wait, "
                                 "or choose another --device");

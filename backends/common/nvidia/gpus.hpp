@@ -12,8 +12,14 @@ namespace vbench {
 
 class Gpus {
  public:
+  enum class Listing { in_cudas_order, left_to_the_caller };
+
   // Throws Skipped if there is no usable GPU.
-  explicit Gpus(Notes& system);
+  explicit Gpus(Notes& system, Listing listing = Listing::in_cudas_order);
+
+  [[nodiscard]] const std::vector<Device>& devices() const { return driver_.devices; }
+  // For the entry at `position` of the list of devices.
+  void note_link(unsigned index, std::size_t position, Notes& system) const;
 
   // Starts a case. Throws Refused if there is no such device.
   const Device& select(unsigned index);
@@ -29,7 +35,7 @@ class Gpus {
 
  private:
   [[nodiscard]] unsigned nvml_number(const char* function, std::size_t index) const;
-  void note_device(std::size_t index, Notes& system);
+  void look_for_others(unsigned index, Notes& system);
   void read_clocks();
   void read_link();
   void judge_link(Notes& details);

@@ -1,4 +1,4 @@
-#include "cuda/shapes.hpp"
+#include "device/shapes.hpp"
 
 #include <cmath>
 #include <vbench/errors.hpp>
@@ -55,7 +55,9 @@ void add_map_shapes(Shape shape, const Case& c, const Device& device, std::vecto
   shape.grid_x = covering_grid(c.array_bytes(),
                                std::uint64_t{shape.block_x} * shape.packs * pack_bytes, device);
   shapes.push_back(shape);
-  if (c.held_bytes() <= device.l2_bytes || is_chained(c)) return;
+  if (c.held_bytes() <= device.l2_bytes || is_chained(c) ||
+      device.shared_bytes_per_multiprocessor == 0)
+    return;
   const unsigned resident = resident_blocks(shape.block_x, device) / device.multiprocessors;
   const unsigned block_bytes = shape.block_x * shape.packs * pack_bytes * arrays_read(c);
   for (const unsigned kibibytes_in_flight : {24, 32, 40, 48}) {
@@ -85,6 +87,7 @@ std::vector<Shape> tuned_shapes(const Case& c, unsigned asked_block, const Devic
   std::vector<Shape> shapes;
   for (const unsigned block :
        asked_block != 0 ? std::vector{asked_block} : std::vector{256U, 128U, 512U, 1024U}) {
+    if (block > device.max_block) continue;
     // Small blocks and single inputs need more loads a thread to keep the memory busy.
     const unsigned likeliest = c.reduces() || is_chained(c) || block < 64 ? 4
                                : arrays_read(c) > 1 && block >= 128       ? 1
@@ -114,7 +117,7 @@ std::vector<Shape> candidate_shapes(const Case& c, const Device& device) {
                   "; choose a smaller --block");
   }
   const auto asked = static_cast<unsigned>(threads);
-  const unsigned block = asked != 0 ? asked : 256;
+  const unsigned block = asked != 0 ? asked : std::min(256U, device.max_block);
   if (c.variant == "naive") return {{Indexing::flat, block, 1, covering_grid(c.n, block, device)}};
   if (c.variant == "grid2d") return {two_dimensional(c, device)};
   if (c.variant == "single-block")
@@ -126,7 +129,38 @@ std::vector<Shape> candidate_shapes(const Case& c, const Device& device) {
             : std::min<std::uint64_t>(ceil_div(c.n, block), 8ULL * resident_blocks(block, device));
     return {{Indexing::strided, block, 1, checked_grid(blocks, device, "choose a smaller --grid")}};
   }
-  return tuned_shapes(c, asked, device);
+  // Each of the usual blocks may be too large.
+  return tuned_shapes(c, device.max_block < 128 ? block : asked, device);
+}
+
+// A block of one thread is a plain loop over a stretch, with no barrier in it.
+std::vector<Shape> cpu_shapes(const Case& c, const Device& device) {
+  if (c.variant != "tuned" || c.block_x != 0) return {candidate_shapes(c, device).front()};
+  constexpr unsigned packs = 4;
+  constexpr std::uint64_t stretch_bytes = 256 * 1024;
+  const std::uint64_t stretches =
+      std::max<std::uint64_t>(c.array_bytes() / stretch_bytes, device.multiprocessors);
+  std::vector<Shape> shapes{{Indexing::packed, 1, 1, static_cast<unsigned>(stretches), 1, packs}};
+  const unsigned block = std::min(1024U, device.max_block);
+  if (!c.reduces()) shapes.push_back({Indexing::flat, block, 1, covering_grid(c.n, block, device)});
+  return shapes;
+}
+
+std::uint64_t tiles_a_block(const Shape& shape, const Case& c) {
+  return ceil_div(c.array_bytes(),
+                  std::uint64_t{shape.grid_x} * shape.block_x * shape.packs * pack_bytes);
+}
+
+void observe_shape(const Shape& shape, std::uint64_t n, Execution& execution, Notes& details) {
+  execution.block_x = shape.block_x;
+  execution.block_y = shape.block_y;
+  execution.grid = std::uint64_t{shape.grid_x} * shape.grid_y;
+  details.set("grid_x", shape.grid_x);
+  details.set("grid_y", shape.grid_y);
+  if (shape.indexing == Indexing::packed) details.set("loads_per_array", shape.packs);
+  if (shape.shared_bytes > 0) details.set("shared_bytes", shape.shared_bytes);
+  const std::uint64_t threads = execution.grid * shape.block_x * shape.block_y;
+  details.set("elements_per_thread", (n + threads - 1) / threads);
 }
 
 }  // namespace vbench

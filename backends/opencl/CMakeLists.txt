@@ -1,0 +1,10 @@
+find_package(OpenCL QUIET)
+find_path(OPENCL_BINDINGS_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+if(NOT OpenCL_FOUND OR NOT OPENCL_BINDINGS_DIR)
+  vbench_leave_out("OpenCL's loader or C++ bindings were not found (install ocl-icd-opencl-dev and opencl-clhpp-headers)")
+endif()
+vbench_builtin(opencl opencl SOURCES opencl.cpp api.cpp buffers.cpp devices.cpp kernel.cpp source.cpp
+  LIBRARIES vbench_device OpenCL::OpenCL)
+target_include_directories(vbench_opencl SYSTEM PRIVATE "${OPENCL_BINDINGS_DIR}")
+set_target_properties(vbench_opencl PROPERTIES UNITY_BUILD ${VBENCH_UNITY})
+vbench_embed(vbench_opencl opencl_kernels "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl")

@@ -1,0 +1,95 @@
+// Target regions for any loop. A call's context is the device's number.
+#pragma once
+
+#include "device/call.hpp"
+#include "device/rows.hpp"
+#include "loops/clauses.hpp"
+
+namespace vbench::element {
+
+// A warp or a wavefront reads whole rows, which follow one another.
+inline constexpr Count row_length = 64;
+
+template <class Loop, unsigned packs>
+VBENCH_INLINE Partials<Loop> process_lane(const DataOf<Loop>& data, Count lane, Count n) {
+  constexpr unsigned rows = rows_in<Loop, packs>;
+  return process_column<Loop, rows>(
+      data, lane / row_length * (row_length * rows) + lane % row_length, row_length, n);
+}
+
+template <class Loop, unsigned packs>
+Count lanes_for(Count n) {
+  constexpr Count tile = row_length * rows_in<Loop, packs>;
+  return (n + tile - 1) / tile * row_length;
+}
+
+template <class Regions>
+void run_shape(const Call& call) {
+  if (call.shape.indexing == Indexing::flat) return Regions::plain(call);
+  if (call.shape.packs == 4) return Regions::template in_rows<4>(call);
+  Regions::template in_rows<2>(call);
+}
+
+}  // namespace vbench::element
+
+// GCC needs the `simd` to use more than one lane of a warp.
+#define VBENCH_REGION(totals, count, process, ...)                                   \
+  DataOf<L> data = data_from<L>(*call.data);                                         \
+  const Count n = call.n;                                                            \
+  const Count end = count;                                                           \
+  const int number = *static_cast<const int*>(call.context);                         \
+  totals(VBENCH_DECLARE);                                                            \
+  VBENCH_OMP(target teams distribute parallel for simd device(number) map(to : data)        \
+                 __VA_ARGS__ totals(VBENCH_CLAUSE))                                  \
+  for (Count i = 0; i < end; ++i) {                                                  \
+    [[maybe_unused]] const Partials<L> own = process;                                \
+    totals(VBENCH_JOIN);                                                             \
+  }                                                                                  \
+  totals(VBENCH_RETURN);
+#define VBENCH_OMP(...) VBENCH_PRAGMA(omp __VA_ARGS__)
+
+#define VBENCH_REGIONS(Name, totals)                                                            \
+  template <class L>                                                                            \
+  struct Name {                                                                                 \
+    static void plain(const Call& call) { VBENCH_REGION(totals, n, process_one<L>(data, i), ) } \
+    template <unsigned packs>                                                                   \
+    static void in_rows(const Call& call) {                                                     \
+      const int teams = static_cast<int>(call.shape.grid_x);                                    \
+      const int threads = static_cast<int>(call.shape.block_x);                                 \
+      VBENCH_REGION(totals, (lanes_for<L, packs>(n)), (process_lane<L, packs>(data, i, n)),     \
+                    num_teams(teams) thread_limit(threads))                                     \
+    }                                                                                           \
+  };
+
+#define VBENCH_EXPORT_LOOP(symbol, Loop, totals) \
+  VBENCH_REGIONS(symbol##_regions, totals)       \
+  VBENCH_EXPORTED void symbol(const Call& call) { run_shape<symbol##_regions<Loop>>(call); }
+
+#define VBENCH_NO_TOTAL(each)
+#define VBENCH_ONE_SUM(each) each(0, +)
+#define VBENCH_ONE_MAXIMUM(each) each(0, max)
+#define VBENCH_ONE_MINIMUM(each) each(0, min)
+
+namespace vbench::element {
+
+VBENCH_REGIONS(MapRegions, VBENCH_NO_TOTAL)
+VBENCH_REGIONS(SumRegions, VBENCH_ONE_SUM)
+VBENCH_REGIONS(MaximumRegions, VBENCH_ONE_MAXIMUM)
+VBENCH_REGIONS(MinimumRegions, VBENCH_ONE_MINIMUM)
+
+template <class L>
+MapRegions<L> regions_for(List<>);
+template <class L, class T>
+SumRegions<L> regions_for(List<Sum<T>>);
+template <class L, class T>
+MaximumRegions<L> regions_for(List<Maximum<T>>);
+template <class L, class T>
+MinimumRegions<L> regions_for(List<Minimum<T>>);
+
+// For the ops, which have one total at most.
+template <class Loop>
+void run(const Call& call) {
+  run_shape<decltype(regions_for<Loop>(typename Loop::Totals{}))>(call);
+}
+
+}  // namespace vbench::element
