@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 need_build_packages
 packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-jsonschema python3-scipy
   libbenchmark-tools slurmctld slurmd slurm-client munge qemu-user dpkg-dev file locales man-db shellcheck
-  pocl-opencl-icd)
+  oclgrind pocl-opencl-icd)
 [[ $(uname -m) != x86_64 ]] || packages+=(g++-aarch64-linux-gnu hipcc libamdhip64-dev rocm-device-libs)
 # Ubuntu has Chromium only as a snap.
 grep -qx ID=ubuntu /etc/os-release || packages+=(chromium chromium-driver python3-selenium)

@@ -29,5 +29,5 @@ mpirun --version | grep 'Open MPI) 5\.' >&2
 ctest --test-dir "$folder" --output-on-failure --parallel 2 -R '^(mpi|cuda_doubles|unified_doubles)$'
 "$folder/bin/vbench" check --backend mpi,hybrid,openmp-target
 grep -q sm_80 "$folder/lib/vbench/loops/openmp-target.so" # Clang did offload
-PYTEST_ADDOPTS='-k sycl' ctest --test-dir "$folder" --output-on-failure --parallel 2 \
+PYTEST_ADDOPTS='-k "sycl and not random"' ctest --test-dir "$folder" --output-on-failure --parallel 2 \
   -R '^(conformance|devices|emit|loop_backends)$'

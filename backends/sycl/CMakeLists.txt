@@ -6,7 +6,8 @@ if(NOT VBENCH_SYCL_COMPILER)
 conda-forge's dpcpp_impl_linux-64, and run `cmake build`)")
 endif()
 set(compiler "${VBENCH_SYCL_COMPILER}")
-cmake_path(SET libraries NORMALIZE "${compiler}/../../lib")
+file(REAL_PATH "${compiler}" libraries)
+cmake_path(SET libraries NORMALIZE "${libraries}/../../lib")
 
 # DPC++ relaxes math and takes indices to be ints, unless it is told otherwise. A program for each
 # kernel spares a case the compiling of the others, and keeps f64 from devices that lack it.

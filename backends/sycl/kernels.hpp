@@ -57,7 +57,14 @@ void run(const Call& call) {
                                    [=](sycl::id<1> i) { return process_one<Loop>(data, i[0]); });
 }
 
+// The runtime finds a kernel by its type's name, which must thus differ from module to module.
+template <class Loop, Count module>
+struct InModule : Loop {};
+
 }  // namespace vbench::element
 
+#ifndef VBENCH_MODULE_ID
+#define VBENCH_MODULE_ID 0
+#endif
 #define VBENCH_EXPORT_LOOP(symbol, Loop, totals) \
-  VBENCH_EXPORTED void symbol(const Call& call) { run<Loop>(call); }
+  VBENCH_EXPORTED void symbol(const Call& call) { run<InModule<Loop, VBENCH_MODULE_ID>>(call); }

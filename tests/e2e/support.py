@@ -23,6 +23,8 @@ SCHEMA = jsonschema.Draft202012Validator(
 SANITIZED = b"__asan_init" in EXECUTABLE.read_bytes()
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 ON_A_CPU = "serial openmp mpi hybrid openacc opencl openmp-target stdpar sycl".split()
+# Threads that spin would wait for a CPU that another test has.
+LITTLE_SPINNING = {"GOMP_SPINCOUNT": "1000"}
 CPUS = sorted(os.sched_getaffinity(0))
 
 
@@ -147,8 +149,8 @@ class Vbench:
 
 
 @functools.cache
-def has_gpu():
-    flags = ["--backend", "cuda", "--n", "1", "--samples", "1", "-o", "-"]
+def has_gpu(backend="cuda"):
+    flags = ["--backend", backend, *"--device-kind gpu --n 1 --samples 1 -o -".split()]
     report = json.loads(
         subprocess.run([EXECUTABLE, *flags], capture_output=True, check=False).stdout
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import needs_backend, strict_json
+from support import LITTLE_SPINNING, needs_backend, strict_json
 
 
 def conforming(vbench, backend, **options):
@@ -35,7 +35,7 @@ def conforming(vbench, backend, **options):
     ],
 )
 def test_backend(vbench, backend, variants, transfers):
-    results = conforming(vbench, backend)
+    results = conforming(vbench, backend, env=LITTLE_SPINNING)
     assert {(r["variant"], r["transfer"]) for r in results} == {
         (v, t) for v in variants for t in transfers
     }

@@ -1,5 +1,7 @@
 """The device engine, on OpenCL's CPU device and on a double that passes it off as a GPU."""
 
+from pathlib import Path
+
 import pytest
 
 from doubles import fake_opencl
@@ -56,6 +58,17 @@ def test_the_kernels_for_gpus_in_odd_blocks(vbench):
     loops = flags_of({"wide": AWKWARD["wide"]})
     results = vbench.results(flags, *loops, env=fake_opencl(gpu=1))
     assert len(results) == 6 and all(r["verified"] for r in results)
+
+
+@needs_tool("oclgrind")
+def test_opencl_kernels_have_no_race_and_stay_in_their_buffers(vbench):
+    flags = "--backend opencl --op add,dot --type f32 --variant all --block 33 --n 7,1031 --samples 1"
+    loops = flags_of({name: AWKWARD[name] for name in ("wide", "many")})
+    simulator = ["oclgrind", "--data-races", "--log", "faults.log"]
+    simulator += ["--build-options", "-Drestrict="]  # it lacks what LLVM makes of that word
+    results = vbench.results(flags, *loops, before=simulator)
+    assert all(r["verified"] and r["details"]["platform"] == "Oclgrind" for r in results)
+    assert Path("faults.log").read_text() == ""
 
 
 def test_a_device_without_f64_skips_only_that(vbench):

@@ -61,7 +61,7 @@ def test_a_model_for_either_kind_of_device_falls_back_only_where_its_peers_do_no
     case = "gpu-cl/triad/f64/n=1000000"
     nodes = delivery(12)
     for node, cases in nodes.items():
-        cases[case] = result(case, 1e-3, node=node, ran_on="cpu", **{"device-kind": "auto"})
+        cases[case] = result(case, 1e-3, node=node, ran_on="cpu", device_kind="auto")
     assert judge(vbench, nodes, code=0)["faults"] == []
     for node in list(nodes)[1:]:
         nodes[node][case]["ran_on"] = "gpu"

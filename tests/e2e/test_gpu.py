@@ -12,17 +12,23 @@ pytestmark = pytest.mark.skipif(not has_gpu(), reason="needs a GPU")
 MANAGED = (
     ["cuda-unified"] if is_built("cuda-unified") and os.environ.get("VBENCH_TEST_MANAGED") else []
 )
+ON_ENGINE = [
+    pytest.param(name, marks=pytest.mark.skipif(not has_gpu(name), reason=f"{name} sees no GPU"))
+    for name in ("opencl", "openmp-target", "hip", "sycl")
+]
+THROUGH_CUDA = ("openmp-target", "hip")  # compute-sanitizer does not see OpenCL's kernels
+BACKENDS = ["cuda", "thrust", "openacc", *MANAGED, *ON_ENGINE]
 
 LOOPS = shlex.join(["--type", "f32", "--op", "scatter", *flags_of(EXAMPLES | AWKWARD)])
 
 
-@pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
+@pytest.mark.parametrize("backend", BACKENDS)
 def test_conformance(vbench, backend):
     results = strict_json(vbench(f"check --backend {backend} --json").stdout)["results"]
     assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
 
 
-@pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
+@pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize(
     ("loops", "flags"),
     [
@@ -41,8 +47,10 @@ def test_loops(vbench, backend, loops, flags):
         assert all(r["verified"] and r["ran_on"] == "gpu" for r in results)
 
 
-def test_any_block_shape(vbench):
-    flags = "--backend cuda --op triad,dot --type f32,i64 --variant all --block 1,33,7x5,1000 --n 1,70001 --samples 1"
+@pytest.mark.parametrize("backend", ["cuda", *ON_ENGINE])
+def test_any_block_shape(vbench, backend):
+    blocks = "32,96,256" if backend == "openmp-target" else "1,33,7x5,1000"
+    flags = f"--backend {backend} --op triad,dot --type f32,i64 --variant all --block {blocks} --n 1,70001 --samples 1"
     assert all(r["verified"] for r in vbench.results(flags))
 
 
@@ -53,7 +61,7 @@ def test_overlap_with_several_chunks(vbench):
     assert all(r["details"]["chunks"] > 1 and r["seconds"]["compute"] is None for r in results)
 
 
-@pytest.mark.parametrize("backend", ["cuda", "thrust", "openacc", *MANAGED])
+@pytest.mark.parametrize("backend", BACKENDS)
 def test_steps(vbench, backend):
     flags = f"--backend {backend} --transfer all --launch stream,graph --steps 3,601 --n 1100003"
     results = vbench.results(f"{flags} --op axpy,dot,stencil --type f32 --samples 1")
@@ -111,6 +119,18 @@ def test_limits_are_refusals(vbench):
     ],
 )
 def test_sanitizer_is_clean_on_odd_sizes(vbench, tool, cases):
+    assert_clean(vbench, tool, cases)
+
+
+@needs_tool("compute-sanitizer")
+@pytest.mark.parametrize("backend", [each for each in ON_ENGINE if each.values[0] in THROUGH_CUDA])
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
+def test_sanitizer_is_clean_on_the_device_engine(vbench, backend, tool):
+    cases = f"{LOOPS} --op add,dot --backend {backend} --variant all --n 7,4099 --block 96"
+    assert_clean(vbench, tool, cases)
+
+
+def assert_clean(vbench, tool, cases):
     sanitizer = [
         "compute-sanitizer",
         "--tool",
@@ -120,7 +140,7 @@ def test_sanitizer_is_clean_on_odd_sizes(vbench, tool, cases):
         "--error-exitcode",
         "9",
     ]
-    if "openacc" in cases:  # libgomp looks up symbols that may be absent, and handles that
+    if "openacc" in cases or "openmp" in cases:  # libgomp looks up symbols that may be absent, and handles that
         sanitizer += ["--report-api-errors", "no"]
     out = vbench(f"{cases} --samples 1 --cache cold --quiet -o r.json", before=sanitizer).stdout
     assert "SUMMARY: 0 " in out

@@ -7,7 +7,7 @@ import pytest
 
 from doubles import fake, needs_double
 from loops import AWKWARD, EXAMPLES, flags_of, random_loops
-from support import ON_A_CPU, needs_backend, plugin
+from support import LITTLE_SPINNING, ON_A_CPU, needs_backend, plugin
 
 SHIPPED = "--op gather,scatter,stride,stencil,nstream,max"
 EVERY_WAY = "--variant all --transfer all --threads 3 --ranks 3 --oversubscribe --samples 1"
@@ -27,7 +27,7 @@ BACKENDS = [
 
 
 def run(vbench, backend, flags, loops=None):
-    variables = fake(log="/dev/null", faults=1) if "fake" in backend else {}
+    variables = fake(log="/dev/null", faults=1) if "fake" in backend else LITTLE_SPINNING
     return vbench.json(
         f"{backend} {EVERY_WAY} {flags} -o -", *flags_of(loops or {}), env=variables
     )["results"]
