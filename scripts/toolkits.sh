@@ -13,6 +13,7 @@ need_build_packages
 need_packages clang-19 clang-tools-19 libomp-19-dev
 conda_create "$cuda" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-driver-dev \
   cuda-profiler-api cuda-version=12.9
+mkdir -p "$cuda/include" # without which Clang takes it for no toolkit
 conda_create "$mpi" openmpi=5
 conda_create "$sycl" dpcpp_impl_linux-64=2025.3
 configure_in "$folder" -DCMAKE_CUDA_COMPILER="$cuda/bin/nvcc" -DCUDAToolkit_ROOT="$cuda" -DMPI_HOME="$mpi" \

@@ -32,8 +32,9 @@ void Buffers::copy_to_device(void* device, const void* host, std::uint64_t bytes
   checked([&] { queue.enqueueWriteBuffer(buffer_at(device), CL_FALSE, 0, bytes, host); });
 }
 
+// NVIDIA's driver takes 0.2 ms longer over a read to ordinary memory that does not block.
 void Buffers::copy_to_host(void* host, void* device, std::uint64_t bytes) {
-  checked([&] { queue.enqueueReadBuffer(buffer_at(device), CL_FALSE, 0, bytes, host); });
+  checked([&] { queue.enqueueReadBuffer(buffer_at(device), CL_TRUE, 0, bytes, host); });
 }
 
 void Buffers::set_every_bit(void* device, std::uint64_t bytes) {

@@ -83,7 +83,7 @@ class LoopKernel final : public Kernel {
     return kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(target_.handle);
   }
 
-  // A kernel's own limit is safe, but NVIDIA's is too low; so a larger --block is still tried.
+  // A kernel that was compiled for a --block has that size, whatever limit it gives.
   void choose_shapes() {
     Device limits = target_.device;
     for (const auto& [packs, kernel] : kernels_) {

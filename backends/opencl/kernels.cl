@@ -79,7 +79,7 @@ INLINE void join_group(const T* own, global T* partials, local T* room) {
 }
 
 // One iteration for each work-item.
-kernel void flat(PARAMETERS, global T* partials, local T* room) {
+kernel GROUP_SIZE void flat(PARAMETERS, global T* partials, local T* room) {
   T own[ROOM(TOTAL_COUNT)];
   start(own);
   if (get_global_id(0) < n) iterate(ARGUMENTS, get_global_id(0), own);
@@ -148,7 +148,7 @@ INLINE void finish_pack(PARAMETERS, ulong first, Inputs in, T* own) {
 // A tile is `packs` rows, with 16 bytes of an array for each work-item, which loads all of its own
 // before it uses any. A work-group takes a stretch of `tiles` tiles.
 #define PACKED(packs)                                                                            \
-  kernel void packed##packs(PARAMETERS, global T* partials, local T* room, uint tiles) {         \
+  kernel GROUP_SIZE void packed##packs(PARAMETERS, global T* partials, local T* room, uint tiles) { \
     const ulong row = get_local_size(0) * LANES;                                                 \
     ulong i = get_group_id(0) * tiles * packs * row + get_local_id(0) * LANES;                   \
     T own[ROOM(TOTAL_COUNT)];                                                                    \

@@ -79,6 +79,13 @@ void define_totals(const Loop& loop, std::ostream& out) {
   out << "\n#define TOTAL_COUNT " << slot << '\n';
 }
 
+// Unless it is told, a compiler may use more registers than a large work-group has.
+std::string group_attribute(const Case& c) {
+  if (c.block_x == 0) return "";
+  return "__attribute__((reqd_work_group_size(" + std::to_string(c.block_x * c.block_y) +
+         ", 1, 1)))";
+}
+
 }  // namespace
 
 std::string source_of(const Case& looped, const std::vector<ArrayShape>& arrays) {
@@ -89,6 +96,7 @@ std::string source_of(const Case& looped, const std::vector<ArrayShape>& arrays)
   define_accesses(looped, "WRITE", 1, out);
   define_totals(*looped.loop, out);
   out << "#define IS_TUNED " << (looped.variant == "tuned") << '\n';
+  out << "#define GROUP_SIZE " << group_attribute(looped) << '\n';
   std::string kernels(embedded::opencl_kernels);
   constexpr std::string_view place = "STATEMENTS;";
   return out.str() + kernels.replace(kernels.find(place), place.size(), looped.loop->statements);

@@ -119,7 +119,7 @@ def test_limits_are_refusals(vbench):
     ],
 )
 def test_sanitizer_is_clean_on_odd_sizes(vbench, tool, cases):
-    assert_clean(vbench, tool, cases)
+    assert_clean(vbench, tool, f"{cases} --cache cold")
 
 
 @needs_tool("compute-sanitizer")
@@ -142,6 +142,6 @@ def assert_clean(vbench, tool, cases):
     ]
     if "openacc" in cases or "openmp" in cases:  # libgomp looks up symbols that may be absent, and handles that
         sanitizer += ["--report-api-errors", "no"]
-    out = vbench(f"{cases} --samples 1 --cache cold --quiet -o r.json", before=sanitizer).stdout
+    out = vbench(f"{cases} --samples 1 --quiet -o r.json", before=sanitizer).stdout
     assert "SUMMARY: 0 " in out
     assert all(r["ran_on"] == "gpu" for r in vbench.load("r.json")["results"])
