@@ -11,12 +11,23 @@ from programs import compute_rates, job_rates
 Cases = dict[tuple[str, str, str], Result]
 
 
+def label_of(backend: str, notes: Result) -> str:
+    if "offload_compiler" not in notes:
+        return backend
+    return f"{backend} by {'Clang' if 'Clang' in notes['offload_compiler'] else 'GCC'}"
+
+
 def measured(setup: Setup, device: str, backends: str) -> Cases:
     """By backend, op and variant."""
     flags = f"--backend {backends} --device-kind {device} --op add,dot --variant tuned,naive"
     pinned = "--transfer pinned" if device == "gpu" else ""
-    results = setup.results(f"{flags} {pinned} --n {setup.n} --rounds {setup.turns} --samples 5")
-    return {(r["backend"], r["op"], r["variant"]): r for r in results if r["ran_on"] == device}
+    report = setup.report(f"{flags} {pinned} --n {setup.n} --rounds {setup.turns} --samples 5")
+    (system,) = report["systems"].values()
+    return {
+        (label_of(r["backend"], system["backends"][r["backend"]]), r["op"], r["variant"]): r
+        for r in report["results"]
+        if r["ran_on"] == device
+    }
 
 
 def beside(native: str, cases: Cases) -> Iterator[Contest]:

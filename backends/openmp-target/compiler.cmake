@@ -48,6 +48,10 @@ if(clang)
   file(REAL_PATH "${clang}" libraries)
   cmake_path(SET libraries NORMALIZE "${libraries}/../../lib")
   set(with_clang "-fopenmp '-L${libraries}' '-Wl,-rpath,${libraries}'")
+  # Otherwise Clang moves a thread's variables to the device's heap, in case other threads read them,
+  # and a large grid exhausts that.
+  set(for_gpus "${with_clang} -fopenmp-cuda-mode -fopenmp-assume-no-thread-state \
+-fopenmp-assume-no-nested-parallelism")
   if(CUDAToolkit_VERSION_MAJOR EQUAL 12)
     string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
     if(NOT architectures)
@@ -56,10 +60,10 @@ if(clang)
     list(JOIN architectures ",sm_" architectures)
     file(REAL_PATH "${CMAKE_CUDA_COMPILER}" toolkit)
     cmake_path(SET toolkit NORMALIZE "${toolkit}/../..")
-    try_offload("${clang}" "${with_clang} --offload-arch=sm_${architectures} '--cuda-path=${toolkit}' \
+    try_offload("${clang}" "${for_gpus} --offload-arch=sm_${architectures} '--cuda-path=${toolkit}' \
 '--libomptarget-nvptx-bc-path=${libraries}' -Wno-unknown-cuda-version")
   elseif(EXISTS /dev/kfd)
-    try_offload("${clang}" "${with_clang} --offload-arch=native")
+    try_offload("${clang}" "${for_gpus} --offload-arch=native")
   endif()
 endif()
 foreach(choice IN LISTS gcc_offload_choices)

@@ -1,6 +1,7 @@
 """What only a real GPU can show. `cuda-unified` runs only if VBENCH_TEST_MANAGED is set."""
 
 import os
+import re
 import shlex
 
 import pytest
@@ -143,5 +144,6 @@ def assert_clean(vbench, tool, cases):
     if "openacc" in cases or "openmp" in cases:  # libgomp looks up symbols that may be absent, and handles that
         sanitizer += ["--report-api-errors", "no"]
     out = vbench(f"{cases} --samples 1 --quiet -o r.json", before=sanitizer).stdout
-    assert "SUMMARY: 0 " in out
+    # GCC lets all lanes of a warp store the same value, of which racecheck only warns.
+    assert re.search(r"SUMMARY: .*\b0 errors" if "openmp" in cases else "SUMMARY: 0 ", out)
     assert all(r["ran_on"] == "gpu" for r in vbench.load("r.json")["results"])
