@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from doubles import calls, fake, needs_double
-from support import AS_ROOT, needs_backend, plugin
+from support import AS_ROOT, BUILT_IN, needs_backend, plugin
 
 JOB = "advise --loop 'y[i] += a*x[i]' --n 1e4 --steps 50 --sync-every 10"
 FAKE_GPU = f"--plugin '{plugin('fake-cuda')}' --backend serial,cuda"
@@ -22,7 +22,7 @@ def test_every_option_has_its_time_split_and_bounded(vbench):
         assert 0 < each["seconds_low"] < each["seconds"] < each["seconds_high"]
         parts = each["start_seconds"] + each["transfer_seconds"] + each["compute_seconds"]
         assert parts == pytest.approx(each["seconds"])
-    assert len({each["backend"] for each in options + advice["left_out"]}) == 7
+    assert {each["backend"] for each in options + advice["left_out"]} == BUILT_IN - {"cuda-unified"}
     assert not list(Path().iterdir())
 
 

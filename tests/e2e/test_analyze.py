@@ -175,7 +175,7 @@ def test_weak_scaling(vbench):
 
 def test_what_is_missing_comes_with_a_command_that_plans(vbench):
     found = analysis(vbench, [result("cpu/add/f64/n=5", 1.0)])
-    assert found["findings"] == [] and len(found["gaps"]) == 11
+    assert found["findings"] == [] and len(found["gaps"]) == 12
     for gap in found["gaps"]:
         vbench(shlex.join(shlex.split(gap["command"])[1:]), "--dry-run")
 

@@ -62,7 +62,9 @@ def test_the_kernels_for_gpus_in_odd_blocks(vbench):
 
 @needs_tool("oclgrind")
 def test_opencl_kernels_have_no_race_and_stay_in_their_buffers(vbench):
-    flags = "--backend opencl --op add,dot --type f32 --variant all --block 33 --n 7,1031 --samples 1"
+    flags = (
+        "--backend opencl --op add,dot --type f32 --variant all --block 33 --n 7,1031 --samples 1"
+    )
     loops = flags_of({name: AWKWARD[name] for name in ("wide", "many")})
     simulator = ["oclgrind", "--data-races", "--log", "faults.log"]
     simulator += ["--build-options", "-Drestrict="]  # it lacks what LLVM makes of that word

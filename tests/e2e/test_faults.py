@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import BUILD, plugin
+from support import BUILD, BUILT_IN, plugin
 
 FAULTY = f"--plugin '{plugin('faulty')}' --backend faulty"
 
@@ -83,7 +83,7 @@ def test_a_wrong_result_wins_over_a_crash(vbench):
 )
 def test_a_plugin_that_cannot_start(vbench, start, status):
     flags = f"--plugin '{plugin('faulty')}' --n 10 --samples 1 --timeout 5"
-    others = "--exclude openmp,mpi,hybrid,openacc,cuda,cuda-unified,thrust"
+    others = f"--exclude {','.join(BUILT_IN - {'serial'})}"
     serial, faulty = vbench.results(f"{flags} {others}", env={"FAULTY_START": start}, code=3)
     assert (serial["status"], faulty["status"]) == ("ok", status)
     if start != "hang-describe":

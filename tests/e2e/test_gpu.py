@@ -141,7 +141,9 @@ def assert_clean(vbench, tool, cases):
         "--error-exitcode",
         "9",
     ]
-    if "openacc" in cases or "openmp" in cases:  # libgomp looks up symbols that may be absent, and handles that
+    if (
+        "openacc" in cases or "openmp" in cases
+    ):  # libgomp looks up symbols that may be absent, and handles that
         sanitizer += ["--report-api-errors", "no"]
     out = vbench(f"{cases} --samples 1 --quiet -o r.json", before=sanitizer).stdout
     # GCC lets all lanes of a warp store the same value, of which racecheck only warns.

@@ -13,10 +13,7 @@ SHIPPED = "--op gather,scatter,stride,stencil,nstream,max"
 EVERY_WAY = "--variant all --transfer all --threads 3 --ranks 3 --oversubscribe --samples 1"
 REACHING = {"gather", "scatter", "choice", "anywhere"}
 BACKENDS = [
-    *(
-        pytest.param(f"--backend {name}", marks=needs_backend(name), id=name)
-        for name in ON_A_CPU
-    ),
+    *(pytest.param(f"--backend {name}", marks=needs_backend(name), id=name) for name in ON_A_CPU),
     *(
         pytest.param(
             f"--plugin '{plugin(double)}' --backend {name}", marks=needs_double(double), id=name

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import AS_ROOT, CPUS, needs_backend, plugin
+from support import AS_ROOT, BUILT_IN, CPUS, needs_backend, plugin
 
 pytestmark = needs_backend("hybrid")
 two_cpus = pytest.mark.skipif(len(CPUS) < 2, reason="needs two CPUs")
@@ -128,7 +128,7 @@ def test_under_the_users_mpirun(vbench):
         "mpi": 4,
         "hybrid": 4,
     }
-    assert len(report["results"]) == 8 and "shared a process" in report["warnings"][0]
+    assert len(report["results"]) == len(BUILT_IN) and "shared a process" in report["warnings"][0]
     (system,) = report["systems"].values()
     assert ["openmp_version" in system["backends"][name] for name in ("mpi", "hybrid")] == [
         False,

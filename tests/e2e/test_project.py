@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, SOURCE, is_built, shell
+from support import BUILD, BUILT_IN, SOURCE, is_built, shell
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 LAYERS = [
@@ -97,7 +97,7 @@ def test_every_built_backend_loads_even_without_its_hardware(vbench):
 
 
 def test_the_driver_names_no_backend():
-    names = {path.name for path in (SOURCE / "backends").iterdir()} - {"common", "mpi"}
+    names = BUILT_IN - {"mpi"}
     for path in (SOURCE / "src").glob("*/*"):
         assert not re.search(f'"({"|".join(names)})"', path.read_text()), path
 

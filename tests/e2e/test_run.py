@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import CPUS, SANITIZED, needs_backend, plugin, valid_report
+from support import BUILT_IN, CPUS, SANITIZED, needs_backend, plugin, valid_report
 
 SMALL = "--backend serial --n 1000 --samples 3"
 FAULTY = f"--plugin '{plugin('faulty')}' --backend faulty --n 1000"
@@ -343,6 +343,7 @@ def test_doctor_tries_each_backend(vbench):
         env={"FAULTY_START": "crash-open", "OMP_NUM_THREADS": str(len(CPUS) + 1)},
     )
     statuses = {entry["name"]: entry["status"] for entry in doctor["backends"]}
-    assert statuses["serial"] == "ok" and statuses["faulty"] == "crashed" and len(statuses) == 9
+    assert statuses["serial"] == "ok" and statuses["faulty"] == "crashed"
+    assert set(statuses) == {*BUILT_IN, "faulty"}
     assert any("OMP_NUM_THREADS" in warning for warning in doctor["warnings"])
     assert "caches: L1" in vbench("doctor --backend serial").stdout
