@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Formatters, linters and type checkers. Run scripts/test.sh and bench/run.sh first.
+# Formatters, linters and type checkers. Run scripts/test.sh, bench/run.sh and scripts/toolkits.sh first.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -26,11 +26,13 @@ actionlint examples/github-actions.yml
 # Clang cannot parse current CUDA headers, so .cu files have only nvcc's warnings as errors.
 sources=('*.cpp')
 [[ -e $build/bin/gpu_peers ]] || sources+=(':!backends/*cuda*' ':!backends/thrust' ':!tests/doubles' ':!bench/peers/gpu*')
+sycl_headers=$root/build-toolkits/dpcpp/include
+[[ -d $sycl_headers ]] || sources+=(':!backends/sycl')
 # clang-tidy wants a command for each file, and the build has one for each group.
 configure_in "$build/lint" -DVBENCH_{TESTS,BENCH}=ON -DVBENCH_UNITY=OFF
 ln -sf "$(g++ -print-file-name=include/openacc.h)" /usr/lib/llvm-19/lib/clang/19/include/omp.h "$build/lint/"
 each "${sources[@]}" | xargs -0 -n 4 -P "$(nproc)" clang-tidy-14 -p "$build/lint" --quiet \
   --extra-arg={-Wno-unknown-warning-option,-Wno-unknown-pragmas,-Wno-error} \
-  --extra-arg={-I"$root"/{include,src,backends/common},-isystem"$build/lint"} \
-  --extra-arg={-DVBENCH_ACC_OFFLOAD=1,-DVBENCH_ACC_COMPILER=\"\"} 2> >(grep -v 'warnings\? generated' >&2)
+  --extra-arg={-I"$root"/{include,src,backends/common},-isystem"$build/lint",-idirafter"$sycl_headers"} \
+  --extra-arg={-DVBENCH_ACC_OFFLOAD=1,-DVBENCH_ACC_COMPILER=\"\",-DVBENCH_PRELOAD=\"\"} 2> >(grep -v 'warnings\? generated' >&2)
 say "lint passed"

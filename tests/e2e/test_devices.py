@@ -117,3 +117,11 @@ def test_hip_holds_code_for_amd_and_says_what_it_lacks(vbench):
     assert is_built("hip") and b"amdhsa--gfx" in (BUILD / "lib/vbench/loops/hip.so").read_bytes()
     result = vbench.result(f"--backend hip {SMALL}", code=3)
     assert result["status"] == "skipped" and "rocminfo" in result["reason"]
+
+
+@needs_backend("hip")
+def test_a_loop_is_compiled_for_amd(vbench, tmp_path):
+    variables = {"VBENCH_CACHE": str(tmp_path / "cache")}
+    vbench("slurm --dir sweep --backend hip --loop", AWKWARD["many"], env=variables)
+    (module,) = Path("cache").glob("*/*.so")
+    assert b"amdhsa--gfx" in module.read_bytes()

@@ -78,6 +78,11 @@ def test_packages(vbench):
     (core,) = Path().glob("vbench_*.deb")
     depends = shell("dpkg-deb", "--field", core, "Depends")
     assert "libhwloc" in depends and "mpi" not in depends and "cuda" not in depends
+    for backend, runtime in (("opencl", "opencl"), ("openmp-target", "omp"), ("stdpar", "tbb")):
+        if is_built(backend):
+            (package,) = Path().glob(f"vbench-{backend}_*.deb")
+            needs = shell("dpkg-deb", "--field", package, "Depends")
+            assert "vbench (= " in needs and runtime in needs
     shell("dpkg-deb", "--extract", core, "root")
     assert "serial" in measured(using(vbench, "root/usr"))
     if is_built("mpi"):
