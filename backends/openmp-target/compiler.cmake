@@ -66,9 +66,10 @@ if(clang)
     try_offload("${clang}" "${for_gpus} --offload-arch=native")
   endif()
 endif()
+# A lane's stack has 128 bytes by default, which is too few for a sine or for many totals.
 foreach(choice IN LISTS gcc_offload_choices)
   try_offload("${gcc}" "-fopenmp ${choice} -Wl,-z,notext -foffload-options=-lm \
--foffload-options=-latomic -DVBENCH_THREADS_ARE_WARPS")
+-foffload-options=-latomic -foffload-options=-msoft-stack-reserve-local=640 -DVBENCH_THREADS_ARE_WARPS")
 endforeach()
 try_offload("${gcc}" "-fopenmp -foffload=disable")
 try_offload("${clang}" "${with_clang}")

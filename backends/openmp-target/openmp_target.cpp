@@ -102,6 +102,7 @@ class OpenMpTarget final : public Runtime {
       throw Skipped("OpenMP lists " + device.name + ", but its regions run on the host; " +
                     remedy_for_no(true));
     }
+    if (device.major > 0) own_waiting_ = state_of_context(static_cast<unsigned>(number)).waiting;
     target_.emplace(Target{*offload_, device, number});
     if (!device.is_gpu) return nullptr;
     anchor_.reset();
@@ -113,10 +114,18 @@ class OpenMpTarget final : public Runtime {
 
   void build(const Case& c) override { build_kernel(c); }
 
-  std::unique_ptr<Kernel> load(const Work& work) override { return load_kernel(work, *target_); }
+  // Clang's runtime sleeps until a region ends, and the host's clock would count the waking.
+  std::unique_ptr<Kernel> load(const Work& work) override {
+    if (target_->device.major > 0 && own_waiting_ == Waiting::sleeping) {
+      set_waiting(static_cast<unsigned>(target_->number),
+                  work.c.variant == "tuned" ? Waiting::spinning : own_waiting_);
+    }
+    return load_kernel(work, *target_);
+  }
 
  private:
   const Offload* offload_ = nullptr;
+  Waiting own_waiting_ = Waiting::as_driver_chooses;
   std::optional<Target> target_;
   std::optional<TargetMemory> memory_;
   Allocation anchor_;

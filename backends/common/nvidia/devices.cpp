@@ -103,14 +103,22 @@ void start_context(unsigned index) {
   call(cuda, "cuCtxSetCurrent", context);
 }
 
-bool has_context(unsigned index) {
+ContextState state_of_context(unsigned index) {
+  constexpr unsigned waiting_bits = 7;
   const DriverLibrary cuda("libcuda.so.1");
   int handle = 0;
   unsigned flags = 0;
   int active = 0;
   cuda.call("cuDeviceGet", &handle, static_cast<int>(index));
   cuda.call("cuDevicePrimaryCtxGetState", handle, &flags, &active);
-  return active != 0;
+  return {active != 0, static_cast<Waiting>(flags & waiting_bits)};
+}
+
+void set_waiting(unsigned index, Waiting waiting) {
+  const DriverLibrary cuda("libcuda.so.1");
+  int handle = 0;
+  cuda.call("cuDeviceGet", &handle, static_cast<int>(index));
+  cuda.call("cuDevicePrimaryCtxSetFlags_v2", handle, static_cast<unsigned>(waiting));
 }
 
 bool can_allocate(std::uint64_t bytes) {

@@ -24,7 +24,16 @@ Driver query_driver();
 
 // Makes the device's primary context this thread's, for a runtime that then shares it.
 void start_context(unsigned index);
-bool has_context(unsigned index);
+
+// How a thread waits for the GPU.
+enum class Waiting : unsigned { as_driver_chooses = 0, spinning = 1, sleeping = 4 };
+struct ContextState {
+  bool is_started;
+  Waiting waiting;
+};
+ContextState state_of_context(unsigned index);
+void set_waiting(unsigned index, Waiting waiting);
+
 // Tries it, in the current context.
 bool can_allocate(std::uint64_t bytes);
 

@@ -61,7 +61,7 @@ void Gpus::look_for_others(unsigned index, Notes& system) {
   if (nvml_handles_[index] != nullptr)
     nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", nvml_handles_[index], &others,
                static_cast<void*>(nullptr));
-  if (others <= (has_context(index) ? 1U : 0U)) return;
+  if (others <= (state_of_context(index).is_started ? 1U : 0U)) return;
   distortions_[index].push_back("GPU " + std::to_string(index) +
                                 " is in use by another process, which takes its bandwidth; wait, "
                                 "or choose another --device");
