@@ -26,13 +26,19 @@ actionlint examples/github-actions.yml
 # Clang cannot parse current CUDA headers, so .cu files have only nvcc's warnings as errors.
 sources=('*.cpp')
 [[ -e $build/bin/gpu_peers ]] || sources+=(':!backends/*cuda*' ':!backends/thrust' ':!tests/doubles' ':!bench/peers/gpu*')
-sycl_headers=$root/build-toolkits/dpcpp/include
-[[ -d $sycl_headers ]] || sources+=(':!backends/sycl')
+[[ -e $build/lib/vbench/libvbench_hip.so ]] || sources+=(':!backends/hip')
 # clang-tidy wants a command for each file, and the build has one for each group.
-configure_in "$build/lint" -DVBENCH_{TESTS,BENCH}=ON -DVBENCH_UNITY=OFF
+options=(-DVBENCH_TESTS=ON -DVBENCH_BENCH=ON -DVBENCH_UNITY=OFF)
+sycl=$root/build-toolkits/dpcpp
+if [[ -d $sycl ]]; then
+  options+=(-DVBENCH_SYCL_COMPILER="$sycl/bin/icpx")
+else
+  sources+=(':!backends/sycl')
+fi
+configure_in "$build/lint" "${options[@]}"
 ln -sf "$(g++ -print-file-name=include/openacc.h)" /usr/lib/llvm-19/lib/clang/19/include/omp.h "$build/lint/"
 each "${sources[@]}" | xargs -0 -n 4 -P "$(nproc)" clang-tidy-14 -p "$build/lint" --quiet \
   --extra-arg={-Wno-unknown-warning-option,-Wno-unknown-pragmas,-Wno-error} \
-  --extra-arg={-I"$root"/{include,src,backends/common},-isystem"$build/lint",-idirafter"$sycl_headers"} \
+  --extra-arg={-I"$root"/{include,src,backends/common},-isystem"$build/lint",-idirafter"$sycl/include"} \
   --extra-arg={-DVBENCH_ACC_OFFLOAD=1,-DVBENCH_ACC_COMPILER=\"\",-DVBENCH_PRELOAD=\"\"} 2> >(grep -v 'warnings\? generated' >&2)
 say "lint passed"
