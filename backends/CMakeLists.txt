@@ -30,6 +30,7 @@ macro(vbench_builtin name package)
   vbench_provides(${package})
 endmacro()
 
+include(common/cpu/instruction_sets.cmake)
 include(common/loops/shipped.cmake)
 add_subdirectory(common)
 

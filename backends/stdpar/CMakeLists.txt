@@ -1,9 +1,21 @@
 find_package(TBB 2021 CONFIG QUIET)
+vbench_require(vbench_simd "Highway was not found (install libhwy-dev)")
 vbench_require(TBB::tbb "oneTBB was not found (install libtbb-dev)")
-vbench_builtin(stdpar stdpar SOURCES stdpar.cpp LIBRARIES vbench_device TBB::tbb)
+vbench_builtin(stdpar stdpar SOURCES stdpar.cpp LIBRARIES vbench_device vbench_simd TBB::tbb)
 
 set(flags "-std=c++20 -O3 -shared -fPIC -fvisibility=hidden -ffp-contract=fast -fopenmp-simd -fno-math-errno")
 get_target_property(headers TBB::tbb INTERFACE_INCLUDE_DIRECTORIES)
 get_target_property(library TBB::tbb LOCATION)
 string(APPEND flags " '-I${headers}' '${library}'")
-vbench_module_kernels(stdpar "${CMAKE_CXX_COMPILER}" "${flags}" .cpp ${rows} "${CMAKE_CURRENT_SOURCE_DIR}/algorithms.hpp")
+set(kernels ${rows} "${common_dir}/device/call.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/algorithms.hpp")
+vbench_module_kernels(stdpar "${CMAKE_CXX_COMPILER}" "${flags}" .cpp ${kernels})
+
+# Each build of the library's algorithms is slow, so older CPUs get the baseline's.
+list(REMOVE_ITEM instruction_sets SSE4 scalar)
+set(table "")
+foreach(set IN LISTS instruction_sets)
+  string(APPEND table "{\"${set}\", \"${flags_of_${set}}\"},")
+  vbench_shipped_loops(stdpar-${set} stdpar "${CMAKE_CXX_COMPILER}" "${flags} ${flags_of_${set}} -lm" .cpp WITH_OPS ${kernels})
+  add_dependencies(vbench_stdpar vbench_loops_stdpar-${set})
+endforeach()
+target_compile_definitions(vbench_stdpar PRIVATE "VBENCH_INSTRUCTION_SETS=${table}")

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <execution>
+#include <functional>
 #include <numeric>
 
 #include "device/call.hpp"
@@ -50,18 +51,10 @@ void over_items(const Policy& policy, Count items, void* totals, Work work) {
   }
 }
 
-// Like the native backend's tuned kernels, these use the widest vectors that the CPU has.
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
-#define VBENCH_FOR_EACH_CPU \
-  __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define VBENCH_FOR_EACH_CPU
-#endif
-
 // The library vectorises no reduction but a plain sum, so each lane keeps totals of its own.
 template <class Loop>
-VBENCH_FOR_EACH_CPU Partials<Loop> process_stretch(const DataOf<Loop> data, Count first,
-                                                   Count end) {
+__attribute__((flatten)) Partials<Loop> process_stretch(const DataOf<Loop> data, Count first,
+                                                        Count end) {
   constexpr Count lanes = Loop::Totals::size > 0 ? 64 / sizeof(typename Loop::Value) : 1;
   Partials<Loop> own[lanes];
   if constexpr (lanes == 1) {
@@ -88,10 +81,14 @@ void run(const Call& call) {
                             [data](Count i) { return process_one<Loop>(data, i); });
   }
   const Count length = (n / call.shape.grid_x / 64 + 1) * 64;
-  over_items<Loop>(std::execution::par, call.shape.grid_x, call.totals, [=](Count stretch) {
+  const auto work = [&](Count stretch) {
     return process_stretch<Loop>(data, std::min(n, stretch * length),
                                  std::min(n, (stretch + 1) * length));
-  });
+  };
+  // The library is slow to compile for each type of function, so loops without totals share one.
+  using Made = std::conditional_t<Loop::Totals::size == 0, void, Partials<Loop>>;
+  over_items<Loop>(std::execution::par, call.shape.grid_x, call.totals,
+                   std::function<Made(Count)>(std::cref(work)));
 }
 
 }  // namespace vbench::element

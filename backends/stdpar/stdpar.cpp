@@ -4,6 +4,7 @@
 #include <tbb/task_scheduler_observer.h>
 #include <tbb/version.h>
 
+#include "cpu/instruction_set.hpp"
 #include "device/device_backend.hpp"
 #include "device/module_kernel.hpp"
 #include "device/module_recipe.hpp"
@@ -12,8 +13,22 @@
 namespace vbench {
 namespace {
 
-Recipe recipe_for(const Case& c) {
-  return module_recipe(c, "VBENCH_CXX", relaxed_math, "install g++ and libtbb-dev");
+constexpr InstructionSet baseline{"baseline", ""};
+constexpr InstructionSet instruction_sets[] = {VBENCH_INSTRUCTION_SETS baseline};
+
+// Each variant is built as the native backend's of that name is, or the flags would pass for the
+// model's cost.
+std::span<const InstructionSet> sets_of(const Case& c) {
+  if (c.variant == "naive") return {&baseline, 1};
+  return instruction_sets;
+}
+
+Recipe recipe_for(const Case& c, const InstructionSet& set) {
+  Recipe recipe = module_recipe(c, "VBENCH_CXX", relaxed_math, "install g++ and libtbb-dev");
+  if (set.name == baseline.name) return recipe;
+  recipe.shipped_name += "-" + std::string(set.name);
+  recipe.flags += std::string(" ") + set.flags + " -lm";
+  return recipe;
 }
 
 // The standard has no say in the number of threads or their places, so this asks oneTBB.
@@ -51,12 +66,12 @@ class Threads {
 
 class Algorithms final : public ModuleKernel {
  public:
-  Algorithms(const Work& work, Threads& threads)
-      : ModuleKernel(work, recipe_for(work.c)), threads_(threads) {}
+  Algorithms(const Work& work, const InstructionSet& set, Threads& threads)
+      : ModuleKernel(work, recipe_for(work.c, set)), set_(set), threads_(threads) {}
 
   // Few stretches keep a thread's reads in order; more of them even out the threads' speeds.
   [[nodiscard]] std::vector<Shape> shapes() const override {
-    if (case_.variant == "naive") return {runtimes_own_shape};
+    if (case_.variant != "tuned") return {runtimes_own_shape};
     std::vector<Shape> shapes;
     for (const unsigned a_thread : {16U, 1U, 128U})
       shapes.push_back({Indexing::strided, 0, 0, a_thread * case_.threads});
@@ -73,10 +88,12 @@ class Algorithms final : public ModuleKernel {
   void observe(Execution& execution, Notes& details) const override {
     ModuleKernel::observe(execution, details);
     execution.threads = static_cast<unsigned>(threads_.arena().max_concurrency());
+    if (case_.variant != "naive") details.set("instruction_set", std::string(set_.name));
     if (stretches_ > 0) details.set("stretches", stretches_);
   }
 
  private:
+  const InstructionSet& set_;
   Threads& threads_;
   unsigned stretches_ = 0;
 };
@@ -87,12 +104,13 @@ class StandardParallelism final : public Runtime {
     return {.name = "stdpar",
             .summary = "Standard C++ parallel algorithms, on the CPU",
             .axes = {"threads"},
-            .variants = {{"tuned"}, {"naive"}},
+            .variants = {{"tuned"}, {"naive"}, {"simd"}},
             .version_notes = {"tbb"},
             .reach = Reach::portable};
   }
 
   std::vector<Device> find_devices(Notes& system) override {
+    choose_instruction_set(system);
     system.set("tbb", TBB_runtime_version());
     return {{.name = "the host", .is_gpu = false, .platform = "oneTBB"}};
   }
@@ -101,12 +119,15 @@ class StandardParallelism final : public Runtime {
     return nullptr;
   }
 
-  void build(const Case& c) override { build_module(c, recipe_for(c)); }
+  // The node that runs it may have another CPU.
+  void build(const Case& c) override {
+    for (const InstructionSet& set : sets_of(c)) build_module(c, recipe_for(c, set));
+  }
 
   // A worker keeps to one number of threads.
   std::unique_ptr<Kernel> load(const Work& work) override {
     if (!threads_) threads_.emplace(work.c);
-    return std::make_unique<Algorithms>(work, *threads_);
+    return std::make_unique<Algorithms>(work, chosen_among(sets_of(work.c)), *threads_);
   }
 
  private:

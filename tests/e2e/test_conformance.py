@@ -29,7 +29,7 @@ def conforming(vbench, backend, **options):
             ("openacc", "tuned naive kernels", "explicit implicit pinned"),
             ("opencl", "tuned naive", "pinned pageable"),
             ("openmp-target", "tuned naive", "explicit pinned"),
-            ("stdpar", "tuned naive", ""),
+            ("stdpar", "tuned naive simd", ""),
             ("sycl", "tuned naive", "pinned pageable"),
         ]
     ],

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "cpu/instruction_set.hpp"
 #include "cpu/loop_kernels.hpp"
 #include "cpu/threads.hpp"
 #include "host/calibration.hpp"
@@ -65,11 +66,7 @@ Description CpuEngine::describe(Description d) {
 }
 
 void CpuEngine::open(Notes& system) {
-  // A program is built for one instruction set, and need not ask.
-  system.set("monitoring_seconds", host_seconds([&] {
-               choose_instruction_set();
-               system.set("instruction_set", simd_kernel(Op::add, Type::f64).instruction_set);
-             }));
+  choose_instruction_set(system);
 #ifdef _OPENMP
   omp_set_dynamic(0);
   system.set("openmp_version", _OPENMP);

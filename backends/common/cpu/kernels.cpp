@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cpu/plain_op.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels.cpp"
 #include <hwy/foreach_target.h>  // before every other Highway header
@@ -143,16 +145,6 @@ HWY_INLINE void sweep(const Operands& x, const Walk& walk) {
   work.finish();
 }
 
-// A chain takes four links a turn, as in the programs of `vbench emit`.
-template <Op op, class T>
-HWY_INLINE T plain_value(T a, T b, T s, unsigned links) {
-  if constexpr (!is_chained<op>) return formula<op>(a, b, s);
-  T chain = a;
-#pragma GCC unroll 4
-  for (unsigned link = 0; link < links; ++link) chain = formula<op>(a, chain, s);
-  return chain;
-}
-
 // As `vbench emit` writes it. A long sum in f32 would stop growing.
 template <Op op, class T>
 void run_plainly(const Operands& x) {
@@ -160,8 +152,7 @@ void run_plainly(const Operands& x) {
   const T* const b = reads_b<op> ? static_cast<const T*>(x.b) : a;
   T* const out = static_cast<T*>(x.out);
   const std::uint64_t n = x.n;
-  // GCC vectorises around an inner loop only if that is sure to run.
-  const unsigned links = std::max(1U, x.intensity);
+  const unsigned links = plain_links(x.intensity);
   constexpr T s = constant_of<T>(op);
   if constexpr (!reduces<op>) {
 #pragma omp simd

@@ -20,7 +20,4 @@ inline bool is_simd_variant(std::string_view variant) {
 // For the best instruction set that this CPU has.
 SimdKernel simd_kernel(Op op, Type type);
 
-// Applies VBENCH_SIMD, which names one instruction set. Throws Skipped if this CPU lacks it.
-void choose_instruction_set();
-
 }  // namespace vbench

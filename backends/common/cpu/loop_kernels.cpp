@@ -1,5 +1,6 @@
 #include "cpu/loop_kernels.hpp"
 
+#include "cpu/instruction_set.hpp"
 #include "cpu/textbook.hpp"
 #include "loops/module.hpp"
 
@@ -11,12 +12,6 @@ extern const std::string_view tuned_loop, textbook_loop;
 
 namespace {
 
-struct InstructionSet {
-  std::string_view name;  // how Highway's name for it starts
-  const char* flags;
-};
-
-// The last is for any other.
 constexpr InstructionSet instruction_sets[] = {VBENCH_INSTRUCTION_SETS};
 
 Recipe host_recipe(const Case& c, std::string name, std::string_view kernels,
@@ -41,20 +36,11 @@ Recipe textbook_recipe(const Case& c) {
 #endif
 }
 
-const char* chosen_name() { return simd_kernel(Op::add, Type::f64).instruction_set; }
-
-const InstructionSet& chosen_set() {
-  return *std::find_if(std::begin(instruction_sets), std::end(instruction_sets) - 1,
-                       [](const InstructionSet& set) {
-                         return std::string_view(chosen_name()).starts_with(set.name);
-                       });
-}
-
 }  // namespace
 
 SimdKernel tuned_kernel_of_loop(const Case& c) {
-  const void* const kernel = load_module(c, tuned_recipe(c, chosen_set()));
-  return {reinterpret_cast<TunedKernel*>(const_cast<void*>(kernel)), chosen_name()};
+  const void* const kernel = load_module(c, tuned_recipe(c, chosen_among(instruction_sets)));
+  return {reinterpret_cast<TunedKernel*>(const_cast<void*>(kernel)), chosen_instruction_set()};
 }
 
 TextbookLoops textbook_of_loop(const Case& c) {

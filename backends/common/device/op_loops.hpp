@@ -5,6 +5,9 @@
 #include <vbench/ops.hpp>
 
 #include "device/call.hpp"
+#ifdef VBENCH_VECTOR_MATH
+#include "cpu/plain_op.hpp"
+#endif
 
 namespace vbench::element {
 
@@ -26,7 +29,12 @@ struct OpLoop {
   static VBENCH_INLINE void compute(const T* in, const T* scalars, Count /*i*/,
                                     Made<T, Writes, Totals>& made) {
     T value = in[Reads::size - 1];
-    evaluate_many<op, 1>(in, &value, scalars[0], static_cast<unsigned>(scalars[1]));
+    const auto intensity = static_cast<unsigned>(scalars[1]);
+#ifdef VBENCH_VECTOR_MATH
+    value = plain_value<op>(in[0], value, scalars[0], plain_links(intensity));
+#else
+    evaluate_many<op, 1>(in, &value, scalars[0], intensity);
+#endif
     (reduces<op> ? made.terms : made.out)[0] = value;
   }
 };
