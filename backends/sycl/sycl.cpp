@@ -76,9 +76,19 @@ class Queue final : public DeviceMemory {
   }
 };
 
+constexpr unsigned compiled_packs = 2;
+
+// A GPU's shapes are several times slower there, and one run of them can use up calibration's time.
+std::vector<Shape> shapes_on_cpu(const Case& c, const Device& device) {
+  if (!c.reduces()) return {runtimes_own_shape};
+  Shape stretches = cpu_shapes(c, device).front();
+  stretches.packs = compiled_packs;
+  return {stretches, runtimes_own_shape};
+}
+
 std::vector<Shape> shapes_for(const Case& c, const Device& device) {
   if (c.variant == "naive") return {runtimes_own_shape};
-  constexpr unsigned compiled_packs = 2;
+  if (!device.is_gpu && c.block_x == 0) return shapes_on_cpu(c, device);
   std::vector<Shape> shapes = candidate_shapes(c, device);
   std::erase_if(shapes, [](const Shape& shape) {
     return shape.indexing != Indexing::packed || shape.packs != compiled_packs ||

@@ -125,3 +125,10 @@ def test_a_loop_is_compiled_for_amd(vbench, tmp_path):
     vbench("slurm --dir sweep --backend hip --loop", AWKWARD["many"], env=variables)
     (module,) = Path("cache").glob("*/*.so")
     assert b"amdhsa--gfx" in module.read_bytes()
+
+
+@needs_backend("sycl")
+def test_sycl_starts_from_a_shape_that_suits_a_cpu(vbench):
+    """A cold start does not calibrate, so it shows the default."""
+    flags = "--backend sycl --device-kind cpu --op add,dot --n 1e6 --start cold --samples 1"
+    assert {r["op"]: r["block"] for r in vbench.results(flags)} == {"add": None, "dot": "1"}
