@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import platform
 import shlex
 import shutil
 import signal
@@ -47,6 +48,10 @@ def needs_tool(*names):
         name for name in names if not shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin")
     ]
     return pytest.mark.skipif(bool(missing) and not os.environ.get("CI"), reason=f"needs {missing}")
+
+
+def has_x86_flag(flag):
+    return platform.machine() == "x86_64" and flag in Path("/proc/cpuinfo").read_text().split()
 
 
 def strict_json(text):

@@ -1,11 +1,8 @@
 """One suite, `vbench check`, on every backend that runs on a CPU."""
 
-import platform
-from pathlib import Path
-
 import pytest
 
-from support import LITTLE_SPINNING, needs_backend, strict_json
+from support import LITTLE_SPINNING, has_x86_flag, needs_backend, strict_json
 
 
 def conforming(vbench, backend, **options):
@@ -45,9 +42,7 @@ def test_backend(vbench, backend, variants, transfers):
     ("path", "flag"), [("AVX3", "avx512dq"), ("AVX2", "avx2"), ("SSE4", "sse4_2"), ("scalar", "")]
 )
 def test_instruction_set(vbench, path, flag):
-    if flag and (
-        platform.machine() != "x86_64" or flag not in Path("/proc/cpuinfo").read_text().split()
-    ):
+    if flag and not has_x86_flag(flag):
         pytest.skip(f"this CPU lacks {flag}")
     (used,) = {
         r["details"]["instruction_set"].lower()

@@ -1,13 +1,10 @@
 """Loops on every backend that runs without a GPU, and on the doubles of those that need one."""
 
-import platform
-from pathlib import Path
-
 import pytest
 
 from doubles import fake, needs_double
 from loops import AWKWARD, EXAMPLES, flags_of, random_loops
-from support import LITTLE_SPINNING, ON_A_CPU, needs_backend, plugin
+from support import LITTLE_SPINNING, ON_A_CPU, has_x86_flag, needs_backend, plugin
 
 SHIPPED = "--op gather,scatter,stride,stencil,nstream,max"
 EVERY_WAY = "--variant all --transfer all --threads 3 --ranks 3 --oversubscribe --samples 1"
@@ -91,9 +88,7 @@ def test_every_pattern(vbench):
     ("path", "flag"), [("AVX3", "avx512dq"), ("AVX2", "avx2"), ("SSE4", "sse4_2"), ("scalar", "")]
 )
 def test_instruction_sets_and_walks(vbench, path, flag, walk):
-    if flag and (
-        platform.machine() != "x86_64" or flag not in Path("/proc/cpuinfo").read_text().split()
-    ):
+    if flag and not has_x86_flag(flag):
         pytest.skip(f"this CPU lacks {flag}")
     vbench.env |= {"VBENCH_SIMD": path, "VBENCH_WALK": walk}
     loops = {"choice": EXAMPLES["choice"], "wide": AWKWARD["wide"]}

@@ -1,19 +1,15 @@
 """stdpar gets the vectors that the native backends get, or flags would pass for the model's cost."""
 
-import platform
 import re
 from pathlib import Path
 
 import pytest
 
-from support import BUILD, needs_backend, shell
+from support import BUILD, has_x86_flag, needs_backend, shell
 
 pytestmark = [
     needs_backend("stdpar"),
-    pytest.mark.skipif(
-        platform.machine() != "x86_64" or "avx2" not in Path("/proc/cpuinfo").read_text().split(),
-        reason="this CPU lacks avx2",
-    ),
+    pytest.mark.skipif(not has_x86_flag("avx2"), reason="this CPU lacks avx2"),
 ]
 SINE = ("--loop", "y[i] = sin(x[i])")
 VECTOR_SINE = b"_ZGVdN4v_sin"
