@@ -29,7 +29,7 @@ Nodes allowed_memory_nodes();
 bool bind_memory(const Nodes& nodes);
 // From now on, a page stays where it is first touched. A policy of the user's is left alone.
 void keep_pages_in_place();
-// A container may forbid both.
+// False where the NUMA system calls are forbidden, as in many containers.
 bool may_place_memory();
 // Adds a sample of the range's pages to the count of each node. Untouched ones lie nowhere.
 void count_pages(const void* start, std::uint64_t bytes, std::map<unsigned, unsigned>& by_node);

@@ -22,6 +22,7 @@ BACKENDS = ["cuda", "thrust", "openacc", *MANAGED, *ON_ENGINE]
 needs_ranks = needs_backend("mpi-cuda")
 
 LOOPS = shlex.join(["--type", "f32", "--op", "scatter", *flags_of(EXAMPLES | AWKWARD)])
+SMALL_GRID = "--variant grid2d --block 7x5 --grid 4x4"
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -60,6 +61,16 @@ def test_any_2d_grid(vbench):
     flags = "--variant grid2d --block 7x5,16x16 --grid 4x4,1x3,300x20 --n 1,70001 --samples 1"
     results = vbench.results(f"--backend cuda --op triad,dot,stencil,max {flags}")
     assert len(results) == 48 and all(r["verified"] for r in results)
+
+
+@pytest.mark.parametrize("backend", ["cuda", "openacc", *ON_ENGINE])
+def test_a_reports_choices_are_taken(vbench, backend):
+    flags = f"--backend {backend} --op add,dot --transfer all --n 3000001 --samples 1"
+    vbench(f"{flags} -o r.json")
+    runs = [vbench.load("r.json")["results"], vbench.results(f"{flags} --tuning r.json")]
+    calibrated, replayed = ([r["details"].get("tuning") for r in results] for results in runs)
+    assert any(calibrated) and replayed == calibrated
+    assert not [text for r in runs[1] for text in r["warnings"] if "--tuning" in text]
 
 
 def test_overlap_with_several_chunks(vbench):
@@ -131,6 +142,10 @@ def test_limits_are_refusals(vbench):
             for backend in ("cuda,thrust", "openacc")
         ],
         ("memcheck", f"{LOOPS} --backend cuda --transfer overlap --n 1100003"),
+        *[
+            (tool, f"{LOOPS} --op add,dot --backend cuda {SMALL_GRID} --n 7,4099")
+            for tool in ("memcheck", "racecheck")
+        ],
         ("memcheck", "--backend cuda --op latency --type f32 --n 67,4099"),
         pytest.param(
             "memcheck",
