@@ -16,7 +16,8 @@ endmacro()
 
 # Notes which package holds the backend's library.
 macro(vbench_provides package)
-  set(absence "not installed: it is in the package vbench-${package}" PARENT_SCOPE)
+  string(REPLACE "vbench-core" "vbench" package_name "vbench-${package}")
+  set(absence "not installed: it is in the package ${package_name}" PARENT_SCOPE)
   set(built TRUE PARENT_SCOPE)
 endmacro()
 
