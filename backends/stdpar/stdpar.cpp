@@ -106,7 +106,8 @@ class StandardParallelism final : public Runtime {
             .axes = {"threads"},
             .variants = {{"tuned"}, {"naive"}, {"simd"}},
             .version_notes = {"tbb"},
-            .reach = Reach::portable};
+            .reach = Reach::portable,
+            .textbook = "simd"};
   }
 
   std::vector<Device> find_devices(Notes& system) override {

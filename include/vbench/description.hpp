@@ -99,6 +99,8 @@ struct Description {
   std::vector<std::string> version_notes = {};
   bool runs_loops = false;
   Reach reach = Reach::unsaid;
+  // The variant for STREAM's figure, if that is not the one that tuning starts from.
+  std::string textbook = {};
 
   void write_to(Notes& notes) const {
     const auto list = [&](const std::string& key, const std::vector<std::string>& values) {
@@ -109,6 +111,7 @@ struct Description {
     notes.set("baseline", baseline ? 1 : 0);
     notes.set("runs_loops", runs_loops ? 1 : 0);
     if (reach != Reach::unsaid) notes.set("reach", reach == Reach::native ? "native" : "portable");
+    if (!textbook.empty()) notes.set("textbook", textbook);
     notes.set("compiler", __VERSION__);
 #ifdef VBENCH_BUILD_FLAGS
     notes.set("flags", VBENCH_BUILD_FLAGS);

@@ -73,16 +73,21 @@ bool has_streams_size(const Result& triad, double cache_bytes) {
 
 std::vector<StreamTable> stream_tables(const Report& report) {
   ReportDeclarations declarations(report);
+  // STREAM has the system's own pages, and is built as the declared variant is.
+  const auto likeness = [&](const Result& result) {
+    return std::pair(result.was_asked("pages"),
+                     result.axis("variant") == declarations.of(result).textbook);
+  };
   std::map<std::string, StreamRun> runs;
   for (const Result* result : report.current_results()) {
     if (!is_like_stream(*result)) continue;
     CaseId kind = CaseId::parse(id_without(result->id, {"variant", "pages"}));
     kind.op.clear();
     StreamRun& run = runs[result->system + "|" + kind.text()];
-    // The system's own pages are STREAM's.
-    if (declarations.is_textbook(*result) &&
-        (!run.textbook.contains(result->op) || result->was_asked("pages")))
-      run.textbook[result->op] = result;
+    if (declarations.is_textbook(*result)) {
+      const Result*& kept = run.textbook[result->op];
+      if (kept == nullptr || likeness(*result) > likeness(*kept)) kept = result;
+    }
     if (!result->was_asked("variant") && !result->was_asked("pages"))
       run.own_best[result->op] = result;
   }

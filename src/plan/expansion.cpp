@@ -102,11 +102,15 @@ Strings with_each_node(const std::string& axis, const Strings& asked) {
   return values;
 }
 
+std::string textbook_of(const BackendInfo& backend) {
+  if (!backend.textbook.empty()) return backend.textbook;
+  const auto tuning = std::ranges::find(backend.gains, usual_gains::tuning().name, &Gain::name);
+  return tuning == backend.gains.end() ? usual_gains::tuning().from : tuning->from;
+}
+
 Strings asked_variants(const Flags& flags, const BackendInfo& backend) {
   Strings asked = values_of(flags, "variant");
-  if (!contains(asked, textbook_variant)) return asked;
-  const auto tuning = std::ranges::find(backend.gains, usual_gains::tuning().name, &Gain::name);
-  asked.push_back(tuning == backend.gains.end() ? usual_gains::tuning().from : tuning->from);
+  if (contains(asked, textbook_variant)) asked.push_back(textbook_of(backend));
   return asked;
 }
 

@@ -24,6 +24,7 @@ Declarations declared_in(const Json& notes) {
   }
   if (note_text(notes, "reach") == "native") declared.reach = Reach::native;
   if (note_text(notes, "reach") == "portable") declared.reach = Reach::portable;
+  declared.textbook = note_text(notes, "textbook");
   return declared;
 }
 
@@ -60,7 +61,9 @@ const Declarations& ReportDeclarations::of(const Result& result) {
 }
 
 bool ReportDeclarations::is_textbook(const Result& result) {
-  const Gain* tuning = of(result).own(usual_gains::tuning());
+  const Declarations& declared = of(result);
+  if (!declared.textbook.empty() && result.axis("variant") == declared.textbook) return true;
+  const Gain* tuning = declared.own(usual_gains::tuning());
   return tuning != nullptr && result.axis(tuning->axis) == tuning->from;
 }
 

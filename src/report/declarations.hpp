@@ -12,6 +12,7 @@ struct Declarations {
   std::vector<Gain> gains;
   Strings version_notes;
   Reach reach = Reach::unsaid;
+  std::string textbook = {};
 
   // Null if the backend has no gain of that name.
   [[nodiscard]] const Gain* own(const Gain& usual) const;
@@ -39,7 +40,7 @@ class ReportDeclarations {
  public:
   explicit ReportDeclarations(const Report& report) : report_(report) {}
   const Declarations& of(const Result& result);
-  // Whether it is the loop that tuning starts from, as STREAM's is.
+  // Whether it is a plain loop, as STREAM's is: the declared one, or that which tuning starts from.
   bool is_textbook(const Result& result);
 
  private:

@@ -64,6 +64,7 @@ Description description_from(const Json& notes) {
         {checked_name(variant.value("name", "")), list(variant, "axes"), list(variant, "ops")});
   }
   d.gains = declared_in(notes).gains;
+  d.textbook = notes.value("textbook", "");
   d.runs_loops = notes.value("runs_loops", 0) != 0;
   if (d.variants.empty()) d.variants.push_back({"tuned"});
   d.variants.front().ops.clear();  // the default serves every op
@@ -140,7 +141,7 @@ void Catalog::ask_description(Entry& entry) const {
                   {"fingerprint", fingerprint_of(read_file(entry.info.path, max_plugin_bytes))},
                   {"compiler", notes.value("compiler", "")},
                   {"flags", notes.value("flags", "")}};
-    for (const char* declared : {"gains", "version_notes", "reach"}) {
+    for (const char* declared : {"gains", "version_notes", "reach", "textbook"}) {
       if (notes.contains(declared)) build[declared] = notes[declared];
     }
     entry.build = dump(build);

@@ -157,7 +157,7 @@ def test_loops_ops_and_their_axes(vbench):
 
     assert ids("--loop 'k: y[i] = 1' --preset stream") == [
         "k/f64/n=10",
-        "k/f64/n=10/pages=system/variant=naive",
+        "k/f64/n=10/pages=system/variant=simd",
     ]
     assert len(ids("--op all")) == 8
     assert ids(

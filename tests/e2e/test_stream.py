@@ -35,17 +35,25 @@ def test_the_preset_ends_with_the_figure_to_quote(vbench):
 
     assert list(rows_in(out)) == ["copy", "scale", "add", "triad"]
     for op, (rate, average, least, most, tuned) in rows_in(out).items():
-        samples = results[op, "naive"]["seconds"]["compute"]["samples"][0]
+        samples = results[op, "simd"]["seconds"]["compute"]["samples"][0]
         assert [rate, tuned] == pytest.approx(
-            [best_rate(op, "naive"), best_rate(op, "tuned")], abs=0.1
+            [best_rate(op, "simd"), best_rate(op, "tuned")], abs=0.1
         )
         assert [average, least, most] == pytest.approx(
             [sum(samples) / 5, min(samples), max(samples)], abs=1e-6
         )
     assert (
         out.splitlines()[-1]
-        == f"The figure to quote: STREAM triad {best_rate('triad', 'naive'):.0f} MB/s."
+        == f"The figure to quote: STREAM triad {best_rate('triad', 'simd'):.0f} MB/s."
     )
+
+
+@pytest.mark.parametrize("variants", ["naive,simd", "simd,naive"])
+def test_the_loop_built_for_this_cpu_is_quoted(vbench, variants):
+    vbench(f"--backend serial --op triad --variant {variants} --n 1e5 --samples 3 -o r.json")
+    (simd,) = [r for r in vbench.load("r.json")["results"] if r["variant"] == "simd"]
+    rate = rows_in(vbench("show r.json --format stream").stdout)["triad"][0]
+    assert rate == pytest.approx(2.4 / simd["seconds"]["compute"]["min"], abs=0.1)
 
 
 def test_a_plugin_without_a_textbook_variant_runs_its_own(vbench):

@@ -60,6 +60,7 @@ Description CpuEngine::describe(Description d) {
   d.axes.insert(d.axes.begin(), "cache");
   d.axes.emplace_back("pages");
   d.variants.insert(d.variants.begin() + 1, {{"naive"}, {"simd"}});
+  d.textbook = "simd";  // STREAM is built for the CPU that it measures, and wider loads are faster
   d.runs_loops = true;
   d.gains = {usual_gains::tuning()};
   d.version_notes.emplace_back("instruction_set");
