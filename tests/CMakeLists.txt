@@ -38,12 +38,15 @@ if(TARGET vbench_mpi)
 endif()
 
 # Built against a release's own headers alone, as that release's users built theirs.
-add_library(frozen_1 MODULE frozen/1/plugin.cpp)
-target_include_directories(frozen_1 SYSTEM PRIVATE frozen/1/include)
-set_target_properties(frozen_1 PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/plugins")
+foreach(version 1 2)
+  add_library(frozen_${version} MODULE frozen/${version}/plugin.cpp)
+  target_include_directories(frozen_${version} SYSTEM PRIVATE frozen/${version}/include)
+  set_target_properties(frozen_${version} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/plugins")
+endforeach()
 
-# The same source, merely recompiled.
+# The same sources, merely recompiled.
 add_test_plugin(recompiled frozen/1/plugin.cpp)
+add_test_plugin(recompiled-2 frozen/2/plugin.cpp)
 add_dependencies(unit_tests frozen_1 vbench_recompiled)
 target_compile_definitions(unit_tests PRIVATE
   FROZEN_PLUGIN="$<TARGET_FILE:frozen_1>" RECOMPILED_PLUGIN="$<TARGET_FILE:vbench_recompiled>")

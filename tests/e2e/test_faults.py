@@ -126,6 +126,20 @@ def test_a_plugin_of_the_first_release_still_passes(vbench):
     ]
 
 
+@pytest.mark.parametrize("library", ["libfrozen_2.so", "libvbench_recompiled-2.so"])
+def test_a_plugin_of_interface_2_still_passes(vbench, library):
+    path = BUILD / "tests/plugins" / library
+    checked = vbench.json("check --json --plugin", path)["results"]
+    assert sum(r["status"] == "ok" for r in checked) >= 82
+    flags = "--backend second --set order=up,down --tuning choice=given --n 1000 --samples 1"
+    loop = "t = x[i]/y[p[i]]; s += t*t; m = max(m, fabs(t)); z[2*i] = t > a ? sqrt(t) : exp(-t)"
+    results = vbench.results(f"{flags} --loop '{loop}' --plugin", path)
+    assert [(r["set"]["order"], r["details"]["tuning"], r["method"]) for r in results] == [
+        ("up", "choice=given", 3),
+        ("down", "choice=given", 3),
+    ]
+
+
 def test_check_names_the_first_wrong_index(vbench):
     out = vbench(
         f"check --plugin '{plugin('faulty')}' --variant drop-element --op add --type f64", code=4
