@@ -29,6 +29,7 @@ struct Weighing {
   std::optional<double> yardstick_ratio;
   bool corrected = false;  // `ratio` is divided by the yardstick's
   bool doubted = false;    // the times alone decide it, but the yardstick changed with them
+  std::size_t strays = 0;  // rounds that `ratio` leaves out
   bool too_few_rounds = false;
   std::optional<Shift> origin;  // of a slowdown, where that lies among the recordings
   bool lone = false;            // a side is a single sample, so the ends of `ratio` are NaN

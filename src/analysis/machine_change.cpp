@@ -24,18 +24,9 @@ Samples logs_over_yardstick(const Result& result, const std::string& series) {
   return logs;
 }
 
-// The most of the yardstick's change that the case can have followed. One that stayed steady while
-// the yardstick swung does not depend on what moved it.
-double sensitivity(const RoundLogs& times, const RoundLogs& relative) {
-  const auto yardstick_variance = [](Samples logs, const Samples& over_yardstick) {
-    std::ranges::transform(logs, over_yardstick, logs.begin(), std::minus{});
-    return variance(logs);
-  };
-  constexpr double allowance = 2;  // a few rounds give only a rough spread
-  const double own = allowance * std::sqrt(variance(times.base) + variance(times.next));
-  const double swing = std::sqrt(yardstick_variance(times.base, relative.base) +
-                                 yardstick_variance(times.next, relative.next));
-  return own < swing ? own / swing : 1;
+double yardstick_variance(Samples logs, const Samples& over_yardstick) {
+  std::ranges::transform(logs, over_yardstick, logs.begin(), std::minus{});
+  return variance(logs);
 }
 
 }  // namespace
@@ -54,12 +45,20 @@ std::optional<MachineChange> MachineChange::of(const Evidence& evidence, const R
   return MachineChange(evidence, times, std::move(relative));
 }
 
+double MachineChange::explained(double yardstick_ratio, const Sides& judged) const {
+  constexpr double allowance = 2;  // a few rounds give only a rough spread
+  const double own = allowance * std::sqrt(variance(judged.base) + variance(judged.next));
+  const double swing = std::sqrt(yardstick_variance(times_.base, relative_.base) +
+                                 yardstick_variance(times_.next, relative_.next));
+  return std::pow(yardstick_ratio, own < swing ? own / swing : 1);
+}
+
 void MachineChange::revise(Weighing& weighing, double threshold, double alpha) const {
   const Ratio corrected = ratio_of(evidence_, relative_, drift_over_yardstick, alpha);
   weighing.yardstick_ratio = weighing.ratio.value / corrected.value;
   // Pairs cancel drift and a history measures it, so only two recordings are in doubt.
   if (!evidence_.paired && !times_.is_history()) {
-    const double machine = std::pow(*weighing.yardstick_ratio, sensitivity(times_, relative_));
+    const double machine = explained(*weighing.yardstick_ratio, {times_.base, times_.next});
     const Verdict verdict = judge_doubtfully(weighing.ratio, machine, threshold);
     weighing.doubted = std::exchange(weighing.verdict, verdict) != verdict;
   }

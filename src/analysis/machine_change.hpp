@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/round_logs.hpp"
+#include "stats/strays.hpp"
 
 namespace vbench {
 
@@ -12,6 +13,9 @@ class MachineChange {
 
   // The core's yardstick swings wider than kernels do, and may differ from build to build.
   [[nodiscard]] bool can_correct() const { return evidence_.next->yardstick == memory_yardstick; }
+  // The most of the yardstick's change that the case can have followed. One whose `judged` rounds
+  // stayed steady while the yardstick swung does not depend on what moved it.
+  [[nodiscard]] double explained(double yardstick_ratio, const Sides& judged) const;
   // Doubts a verdict that the machine explains, and may decide one that it hid.
   void revise(Weighing& weighing, double threshold, double alpha) const;
 

@@ -17,6 +17,12 @@ Ratio around(double log_ratio, double log_margin) {
   return {std::exp(log_ratio), std::exp(log_ratio - log_margin), std::exp(log_ratio + log_margin)};
 }
 
+Verdict confirmed_by(double plain, Verdict verdict, double threshold) {
+  const bool agrees = (verdict == Verdict::slower && plain > 1 + threshold) ||
+                      (verdict == Verdict::faster && 1 / plain > 1 + threshold);
+  return agrees ? verdict : Verdict::inconclusive;
+}
+
 double size_of(const Samples& values) { return static_cast<double>(values.size()); }
 
 // The last value over the first level, where it ends a drift. A line through many values is surer
@@ -102,10 +108,12 @@ Verdict judge_doubtfully(const Ratio& ratio, double machine, double threshold) {
 }
 
 Verdict judge_corrected(const Ratio& corrected, double plain, double threshold) {
-  const Verdict verdict = judge(corrected, threshold);
-  const bool agrees = (verdict == Verdict::slower && plain > 1 + threshold) ||
-                      (verdict == Verdict::faster && 1 / plain > 1 + threshold);
-  return agrees ? verdict : Verdict::inconclusive;
+  return confirmed_by(plain, judge(corrected, threshold), threshold);
+}
+
+Verdict judge_without_strays(const Ratio& steady, double plain, double machine, double threshold) {
+  const double twice = (1 + threshold) * (1 + threshold) - 1;
+  return confirmed_by(plain, judge_doubtfully(steady, machine, twice), threshold);
 }
 
 }  // namespace vbench

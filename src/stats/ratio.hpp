@@ -47,5 +47,8 @@ Verdict judge_doubtfully(const Ratio& ratio, double machine, double threshold);
 // the threshold, so a time that did not rise never fails, and one that did is never called the
 // same.
 Verdict judge_corrected(const Ratio& corrected, double plain, double threshold);
+// `steady` is of the rounds that strays leave, whose spread flatters the machine. So the whole
+// threshold must be certain, `plain` must be past it too, and nothing is called the same.
+Verdict judge_without_strays(const Ratio& steady, double plain, double machine, double threshold);
 
 }  // namespace vbench

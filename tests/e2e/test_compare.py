@@ -122,6 +122,51 @@ def test_the_yardstick_tells_the_build_from_the_machine(
     assert (note or verdict) in vbench("compare base.json new.json", code=code).stdout
 
 
+TEAM = "openmp/add/f64/n=1000/threads=16"
+ONE_FAST = [*STEADY[:4], 0.7]
+ONE_SLOW = [*STEADY[:4], 1.4]
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "fields", "verdict", "note"),
+    [
+        (STEADY, times(ONE_FAST, 1.25), {}, "slower", "without 1 stray round"),
+        (ONE_SLOW, times(ONE_SLOW, 1.25), {}, "slower", "without 2 stray rounds"),
+        (ONE_FAST, times(ONE_FAST, 0.8), {}, "faster", "without 2 stray rounds"),
+        (
+            STEADY,
+            times(ONE_FAST, 1.25),
+            {"threads": 1, "ranks": 4},
+            "slower",
+            "without 1 stray round",
+        ),
+        # One round in five may be what the change made slow.
+        (STEADY, ONE_SLOW, {}, "inconclusive", None),
+        # A case with two speeds, each of which both sides have shown.
+        (ONE_SLOW, times(ONE_FAST, 1.4), {}, "inconclusive", None),
+        # The plain ratio is within the threshold.
+        (STEADY, times(ONE_FAST, 1.12), {}, "inconclusive", None),
+        (STEADY[:4], times(ONE_FAST[1:], 1.25), {}, "inconclusive", None),
+        (STEADY, times(ONE_FAST, 1.25), {"threads": 1}, "inconclusive", None),
+        (STEADY, times(ONE_FAST, 1.25), {"fits_in": "L2"}, "inconclusive", None),
+    ],
+)
+def test_a_team_in_memory_is_judged_again_without_strays(vbench, base, new, fields, verdict, note):
+    sides = [[result(TEAM, rounds, **fields)] for rounds in (base, new)]
+    (judged,) = verdicts(vbench, *sides, code=int(verdict == "slower"))
+    assert (judged["verdict"], judged["note"]) == (verdict, note)
+    assert judged["stray_rounds"] == (int(note.split()[1]) if note else 0)
+    if note:
+        assert judged["ratio"] == pytest.approx(new[0] / base[0], rel=0.002)
+
+
+def test_strays_are_not_left_out_to_blame_the_build_for_the_machine(vbench):
+    slower = times(ONE_FAST, 1.25)
+    base = beside_yardstick(result(TEAM, STEADY), "core", STEADY)
+    new = beside_yardstick(result(TEAM, slower), "core", times(STEADY, 1.25))
+    assert verdicts(vbench, [base], [new])[0]["verdict"] == "inconclusive"
+
+
 def test_a_case_that_ignores_the_yardsticks_swings_is_not_excused_by_them(vbench):
     base = beside_yardstick(result(CASE, STEADY), "core", NOISY)
     new = beside_yardstick(result(CASE, times(STEADY, 1.2)), "core", times(NOISY, 1.3))

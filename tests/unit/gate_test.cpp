@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -28,8 +29,24 @@ constexpr Noise plain_cache{0.075, 0, 0.15, ""};
 constexpr Noise drifting_memory{0.065, 0.05, 0.025, memory_yardstick};
 constexpr Noise drifting_cache{0.1, 0.05, 0.02, core_yardstick, 2};
 
+// GB/s of triad in memory on 16 shared Xeon cores, a process each: `walks` in h100-peers.jsonl.
+constexpr std::array team_rates{115, 110, 105, 135, 112, 115, 109, 114, 104, 111, 112, 106,
+                                114, 112, 115, 108, 114, 112, 114, 112, 142, 107, 111, 111,
+                                110, 106, 112, 145, 105, 110, 114, 114, 112, 112, 114, 112,
+                                111, 111, 116, 107, 115, 107, 114, 154, 111, 110, 112, 113,
+                                114, 115, 118, 102, 111, 114, 114, 113, 141, 112, 110, 95};
+
 class Machine {
  public:
+  // Rounds drawn from `team_rates`. Its yardstick follows the drift, and swings far wider.
+  Verdict compare_team(int threads, std::size_t rounds, double slowdown = 1) {
+    const Result base = team_recording(threads, rounds, 1);
+    const Result next = team_recording(threads, rounds, slowdown);
+    return weigh({"compute", {&base}, &next, false, true}, threshold, separate_alpha)
+        .value_or(Weighing{})
+        .verdict;
+  }
+
   Verdict compare(const Noise& noise, std::size_t rounds, double slowdown = 1) {
     const Result base = recording(noise, rounds, 1);
     const Result next = recording(noise, rounds, slowdown);
@@ -88,6 +105,21 @@ class Machine {
     const double drift = noise.drift * normal_(random_);
     Result result;
     while (result.rounds() < rounds) add_round(result, noise, drift, slowdown);
+    return result;
+  }
+
+  Result team_recording(int threads, std::size_t rounds, double slowdown) {
+    const double drift = 0.02 * normal_(random_);
+    Result result;
+    result.axes["threads"] = std::to_string(threads);
+    result.fits_in = "memory";
+    result.yardstick = core_yardstick;
+    result.series = {{"compute"}, {yardstick_series}};
+    while (result.rounds() < rounds) {
+      const double rate = team_rates.at(random_() % team_rates.size());
+      result.series[0].rounds.push_back({slowdown * std::exp(drift) / rate});
+      result.series[1].rounds.push_back({std::exp(drift + 0.12 * normal_(random_))});
+    }
     return result;
   }
 
@@ -161,6 +193,20 @@ TEST(Yardstick, ADriftingMachineMissesBothTargetsWithoutIt) {
   EXPECT_GT(percent_failed(2000, {drifting_memory, drifting_cache, drifting_cache}, five_rounds(1)),
             5);
   EXPECT_LT(percent_failed(2000, {drifting_memory}, five_rounds(1.25)), 90);
+}
+
+TEST(Strays, HideAQuarterFromATeamUnlessTheyAreLeftOut) {
+  Machine machine;
+  const auto percent = [&](int threads, std::size_t rounds, double slowdown) {
+    return percent_failed(2000, {Noise{}}, [&](const Noise&) {
+      return machine.compare_team(threads, rounds, slowdown);
+    });
+  };
+  EXPECT_LT(percent(1, 5, 1.25), 60);  // the same rounds, without the second look
+  for (const std::size_t rounds : {5U, 10U}) {
+    EXPECT_GE(percent(16, rounds, 1.25), 80);
+    EXPECT_LE(percent(16, rounds, 1), 2);
+  }
 }
 
 TEST(Judge, NeedsBothAnEffectAndCertainty) {
