@@ -8,8 +8,16 @@ namespace vbench::target {
 namespace {
 
 Recipe recipe_for(const Case& c) {
-  return module_recipe(c, "VBENCH_OPENMP_TARGET_COMPILER", relaxed_math,
-                       "install the compiler that built this backend with its offload tools");
+  Recipe recipe =
+      module_recipe(c, "VBENCH_OPENMP_TARGET_COMPILER", relaxed_math,
+                    "install the compiler that built this backend with its offload tools");
+  // With GCC, each region takes as many registers as the greediest of its module, and starts fewer
+  // teams for it. Beside the tuned regions, the textbook's would not run as it does in a program.
+  if (c.variant == "naive") {
+    recipe.shipped_name += "-plain";
+    recipe.flags += " -DVBENCH_PLAIN_REGIONS_ALONE";
+  }
+  return recipe;
 }
 
 std::vector<Shape> shapes_on_gpu(const Case& c, const Target& target) {

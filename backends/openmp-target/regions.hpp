@@ -50,9 +50,13 @@ Count lanes_for(Count n) {
 
 template <class Regions>
 void run_shape(const Call& call) {
-  if (call.shape.indexing == Indexing::flat) return Regions::plain(call);
-  if (call.shape.packs == 4) return Regions::template in_rows<4>(call);
-  Regions::template in_rows<2>(call);
+#ifndef VBENCH_PLAIN_REGIONS_ALONE
+  if (call.shape.indexing == Indexing::packed) {
+    if (call.shape.packs == 4) return Regions::template in_rows<4>(call);
+    return Regions::template in_rows<2>(call);
+  }
+#endif
+  Regions::plain(call);
 }
 
 }  // namespace vbench::element
