@@ -73,6 +73,10 @@ class Regions final : public ModuleKernel {
     in_threads.block_x = target_.device.is_gpu
                              ? shape.block_x / target_.offload.lanes_a_thread
                              : static_cast<unsigned>(target_.offload.host_threads());
+    // GCC gives each warp one stretch of the lanes, so they stride, to stay near one another.
+    if (target_.device.is_gpu && target_.offload.lanes_a_thread > 1 &&
+        shape.indexing == Indexing::packed)
+      in_threads.indexing = Indexing::strided;
     return host_seconds([&] { launch(in_threads, host_totals_, &target_.number); }, repeats);
   }
 

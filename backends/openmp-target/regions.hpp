@@ -2,56 +2,15 @@
 #pragma once
 
 #include "device/call.hpp"
-#include "device/rows.hpp"
+#include "lanes.hpp"
 #include "loops/clauses.hpp"
 
 namespace vbench::element {
 
-// A warp or a wavefront reads whole rows, which follow one another.
-inline constexpr Count row_length = 64;
-
-// GCC gives a lane a small stack of a fixed size, and puts there all variables of whatever it
-// inlines into a simd loop, even those that it later keeps in registers. So only short code is
-// inlined.
-#ifdef VBENCH_THREADS_ARE_WARPS
-#define VBENCH_LONG_CODE __attribute__((noinline))
-#else
-#define VBENCH_LONG_CODE VBENCH_INLINE
-#endif
-
-template <class Loop>
-VBENCH_LONG_CODE void iterate_apart(const DataOf<Loop>& data, Count i, Partials<Loop>& own) {
-  own = process_one<Loop>(data, i);
-}
-
-template <class Loop>
-VBENCH_INLINE void process_iteration(const DataOf<Loop>& data, Count i, Partials<Loop>& own) {
-  constexpr int most_inlined_values = 8;
-  if constexpr (Loop::Reads::size + Loop::Writes::size + Loop::Totals::size > most_inlined_values) {
-    iterate_apart<Loop>(data, i, own);
-  } else {
-    own = process_one<Loop>(data, i);
-  }
-}
-
-template <class Loop, unsigned packs>
-VBENCH_LONG_CODE void process_lane(const DataOf<Loop>& data, Count lane, Count n,
-                                   Partials<Loop>& own) {
-  constexpr unsigned rows = rows_in<Loop, packs>;
-  own = process_column<Loop, rows>(
-      data, lane / row_length * (row_length * rows) + lane % row_length, row_length, n);
-}
-
-template <class Loop, unsigned packs>
-Count lanes_for(Count n) {
-  constexpr Count tile = row_length * rows_in<Loop, packs>;
-  return (n + tile - 1) / tile * row_length;
-}
-
 template <class Regions>
 void run_shape(const Call& call) {
 #ifndef VBENCH_PLAIN_REGIONS_ALONE
-  if (call.shape.indexing == Indexing::packed) {
+  if (call.shape.indexing != Indexing::flat) {
     if (call.shape.packs == 4) return Regions::template in_rows<4>(call);
     return Regions::template in_rows<2>(call);
   }
@@ -79,19 +38,20 @@ void run_shape(const Call& call) {
   totals(VBENCH_RETURN);
 #define VBENCH_OMP(...) VBENCH_PRAGMA(omp __VA_ARGS__)
 
-#define VBENCH_REGIONS(Name, totals)                                                             \
-  template <class L>                                                                             \
-  struct Name {                                                                                  \
-    static void plain(const Call& call) {                                                        \
-      VBENCH_REGION(totals, n, process_iteration<L>(data, i, own), )                             \
-    }                                                                                            \
-    template <unsigned packs>                                                                    \
-    static void in_rows(const Call& call) {                                                      \
-      const int teams = static_cast<int>(call.shape.grid_x);                                     \
-      const int threads = static_cast<int>(call.shape.block_x);                                  \
-      VBENCH_REGION(totals, (lanes_for<L, packs>(n)), (process_lane<L, packs>(data, i, n, own)), \
-                    num_teams(teams) thread_limit(threads))                                      \
-    }                                                                                            \
+#define VBENCH_REGIONS(Name, totals)                                 \
+  template <class L>                                                 \
+  struct Name {                                                      \
+    static void plain(const Call& call) {                            \
+      VBENCH_REGION(totals, n, process_iteration<L>(data, i, own), ) \
+    }                                                                \
+    template <unsigned packs>                                        \
+    static void in_rows(const Call& call) {                          \
+      const int teams = static_cast<int>(call.shape.grid_x);         \
+      const int threads = static_cast<int>(call.shape.block_x);      \
+      VBENCH_REGION(totals, (lanes_for<L, packs>(call.shape, n)),    \
+                    (process_lane<L, packs>(data, i, end, n, own)),  \
+                    num_teams(teams) thread_limit(threads))          \
+    }                                                                \
   };
 
 #define VBENCH_EXPORT_LOOP(symbol, Loop, totals) \
