@@ -10,7 +10,7 @@ set(VBENCH_OPENMP_TARGET_CHOICE "${compiler} ${flags}" CACHE INTERNAL "")
 
 set(flags "-std=c++20 -O3 -shared -fPIC -fvisibility=hidden -fno-math-errno ${flags}")
 set(kernels "${common_dir}/device/call.hpp" ${rows_and_clauses} "${CMAKE_CURRENT_SOURCE_DIR}/lanes.hpp"
-  "${CMAKE_CURRENT_SOURCE_DIR}/regions.hpp")
+  "${CMAKE_CURRENT_SOURCE_DIR}/lone_warps.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/regions.hpp")
 vbench_module_kernels(openmp-target "${compiler}" "${flags}" .cpp ${kernels})
 vbench_shipped_loops(openmp-target-plain openmp-target "${compiler}" "${flags} -DVBENCH_PLAIN_REGIONS_ALONE" .cpp
   WITH_OPS ${kernels})

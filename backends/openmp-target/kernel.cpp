@@ -33,15 +33,15 @@ std::vector<Shape> shapes_on_gpu(const Case& c, const Target& target) {
   }
   std::vector<Shape> shapes;
   for (const unsigned block : asked != 0  ? std::vector{asked}
-                              : lanes > 1 ? std::vector{most_warps * lanes}
+                              : lanes > 1 ? std::vector{lanes, most_warps * lanes}
                                           : std::vector{256U, 128U, 512U}) {
     const std::uint64_t resident = std::uint64_t{std::max(target.device.multiprocessors, 1U)} *
                                    target.device.threads_per_multiprocessor / block;
-    const auto grids = lanes > 1
-                           ? std::vector<std::uint64_t>{warps_with_lasting_stacks * lanes / block,
-                                                        resident / 2, resident}
-                       : c.reduces() ? std::vector{resident, 4 * resident}
-                                     : std::vector{1024 * resident, 8 * resident};
+    const auto grids =
+        lanes > 1
+            ? std::vector<std::uint64_t>{warps_with_lasting_stacks * lanes / block, resident / 2}
+        : c.reduces() ? std::vector{resident, 4 * resident}
+                      : std::vector{1024 * resident, 8 * resident};
     for (const unsigned packs : {4U, 2U}) {
       for (const std::uint64_t grid : grids) {
         const std::uint64_t tiles = (c.array_bytes() - 1) / (block * packs * pack_bytes) + 1;

@@ -3,16 +3,26 @@
 
 #include "device/call.hpp"
 #include "lanes.hpp"
+#include "lone_warps.hpp"
 #include "loops/clauses.hpp"
 
 namespace vbench::element {
+
+template <class Regions, unsigned packs>
+void run_in_rows(const Call& call) {
+#ifdef VBENCH_THREADS_ARE_WARPS
+  if (call.shape.indexing == Indexing::strided && call.shape.block_x == 1)
+    return run_in_lone_warps<typename Regions::L, packs>(call);
+#endif
+  Regions::template in_rows<packs>(call);
+}
 
 template <class Regions>
 void run_shape(const Call& call) {
 #ifndef VBENCH_PLAIN_REGIONS_ALONE
   if (call.shape.indexing != Indexing::flat) {
-    if (call.shape.packs == 4) return Regions::template in_rows<4>(call);
-    return Regions::template in_rows<2>(call);
+    if (call.shape.packs == 4) return run_in_rows<Regions, 4>(call);
+    return run_in_rows<Regions, 2>(call);
   }
 #endif
   Regions::plain(call);
@@ -39,8 +49,9 @@ void run_shape(const Call& call) {
 #define VBENCH_OMP(...) VBENCH_PRAGMA(omp __VA_ARGS__)
 
 #define VBENCH_REGIONS(Name, totals)                                 \
-  template <class L>                                                 \
+  template <class Loop>                                              \
   struct Name {                                                      \
+    using L = Loop;                                                  \
     static void plain(const Call& call) {                            \
       VBENCH_REGION(totals, n, process_iteration<L>(data, i, own), ) \
     }                                                                \

@@ -174,7 +174,7 @@ def test_sanitizer_is_clean_on_odd_sizes(vbench, tool, cases):
 @pytest.mark.parametrize("backend", [each for each in ON_ENGINE if each.values[0] in THROUGH_CUDA])
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
 def test_sanitizer_is_clean_on_the_device_engine(vbench, backend, tool):
-    cases = f"{LOOPS} --op add,dot --backend {backend} --variant all --n 7,4099 --block 96"
+    cases = f"{LOOPS} --op add,dot --backend {backend} --variant all --n 7,4099 --block 32,96"
     assert_clean(vbench, tool, cases)
 
 
