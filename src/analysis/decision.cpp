@@ -62,6 +62,23 @@ std::string outcome_of(const Race& race, const Results& field) {
                      over_baseline);
 }
 
+// The first within 1% of the quickest, so that chance does not choose among a device's backends.
+const Result* first_of_the_quickest(const Results& field) {
+  const Result* quickest = quickest_of(field, Phase::total);
+  if (quickest == nullptr) return nullptr;
+  return *std::ranges::find_if(
+      field, [&](const Result* each) { return total_of(*each) <= 1.01 * total_of(*quickest); });
+}
+
+// Keeps the CPU in sight where two GPU cases race, and the other way round. Otherwise empty.
+std::string other_side_of(const Race& race, const Results& field) {
+  const bool on_gpu = race.winner->on_gpu();
+  const Result* other = first_of_the_quickest(on_side(field, !on_gpu));
+  if (other == nullptr || race.runner_up->on_gpu() != on_gpu) return {};
+  return fmt::format(" The best on a {}, {}, takes {}x as long.", on_gpu ? "CPU" : "GPU",
+                     racer_of(*other), format_number(total_of(*other) / total_of(*race.winner)));
+}
+
 double step_of(const Result& result) { return result.time(Phase::compute).value_or(0); }
 
 bool computes_apart(const Result& result) {
@@ -89,7 +106,7 @@ std::string reason_of(const Race& race, Results field) {
   });
   std::erase_if(field,
                 [&](const Result* result) { return step_of(*result) * 2 > step_of(winner); });
-  if (const Result* held_up = quickest_of(field, Phase::total)) {
+  if (const Result* held_up = first_of_the_quickest(field)) {
     return fmt::format("{} computes {}x as fast, but {}.", racer_of(*held_up),
                        format_number(step_of(winner) / step_of(*held_up)), overhead_of(*held_up));
   }
@@ -159,7 +176,8 @@ void decide(Results results, Analysis& analysis) {
   if (field.size() == 1) analysis.decision = {lone_outcome_of(*field.front())};
   if (field.size() < 2) return;
   const Race race = race_of(field);
-  analysis.decision = {outcome_of(race, field), reason_of(race, field), reach_of(race, results)};
+  analysis.decision = {outcome_of(race, field) + other_side_of(race, field), reason_of(race, field),
+                       reach_of(race, results)};
   std::erase(analysis.decision, "");
 }
 

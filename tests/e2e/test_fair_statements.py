@@ -46,6 +46,23 @@ def test_the_decision_names_the_winner_and_the_cause(vbench, rival, outcome, rea
     assert reason in decision[-1]
 
 
+@pytest.mark.parametrize(
+    ("transfer", "ending"),
+    [
+        (2.9, "The best on a GPU, gpu (tuned, pinned), takes 3.00x as long."),
+        (0.1, "The best on a CPU, cpu (tuned), takes 5.00x as long."),
+    ],
+)
+def test_the_decision_keeps_the_other_kind_of_device_in_sight(vbench, transfer, ending):
+    results = [
+        result(f"cpu/{ADD}", 1.0),
+        result(f"other/{ADD}", 1.5),
+        result(f"gpu/{ADD}", 0.1, transfer),
+        result(f"gpu2/{ADD}", 0.1, transfer - 1e-4),  # quicker, but only by chance
+    ]
+    assert analysis(vbench, results)["decision"][0].endswith(ending)
+
+
 def test_the_decision_says_where_its_winner_loses(vbench):
     decision = analysis(vbench, payoff())["decision"]
     assert decision[0].startswith("gpu") and decision[-1].endswith(
