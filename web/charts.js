@@ -97,7 +97,7 @@ function scaleOf(axis, values, theme) {
   const [low, high] = values.reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [Infinity, 0]);
   const base = {
     title: { display: true, text: axis.title, color: theme.faint },
-    ticks: { callback: axis.format, maxRotation: 0, color: theme.faint },
+    ticks: { callback: axis.format, maxRotation: 0, autoSkipPadding: 12, color: theme.faint },
     grid: { color: theme.rule, borderColor: theme.rule },
   };
   if (axis.tight) return { ...base, type: "linear", suggestedMin: low * 0.95, suggestedMax: high * 1.05 };

@@ -84,6 +84,16 @@ function bandwidthFigure(rows) {
   };
 }
 
+/** @param {Series[]} series @param {Row[]} rows @returns {string} Which would otherwise pass for an effect of x. */
+function changesOfTransfer(series, rows) {
+  const transferOf = new Map(rows.map((row) => [row.id, row.axes.transfer]));
+  const changes = series.flatMap(({ name, points }) => {
+    const transfers = distinct(points.map((point) => transferOf.get(point.label)));
+    return transfers.length > 1 ? [`${name} (${transfers.join(", ")})`] : [];
+  });
+  return changes.length ? ` The transfer changes along the line of ${changes.join(", ")}.` : "";
+}
+
 /**
  * @param {Row[]} rows @param {(row: Row) => number} x
  * @param {{id: string, title: string, x: Axis}} heading @returns {?Figure}
@@ -94,9 +104,10 @@ function wholeJobFigure(rows, x, heading) {
   const series = seriesOf(timed, (row) => row.backend, x, total, -1);
   if (!hasLine(series)) return null;
   const { note, marks } = crossingOf(timed, x, total);
+  const changes = changesOfTransfer(series, timed);
   return {
     ...heading,
-    note: `Transfers, launches and synchronisation included; each backend's best case.${note}`,
+    note: `Transfers, launches and synchronisation included; each backend's best case.${changes}${note}`,
     kind: "lines",
     y: timeAxis,
     series,
