@@ -35,7 +35,7 @@ def caption(browser, figure):
 
 @needs_backend("openmp")
 def test_every_preset_has_a_decision_and_a_chart_for_each_headline(vbench, browser):
-    reports = [REFERENCE / f"h100-{name}.json" for name in ("payoff", "steps", "node", "loop")]
+    reports = [REFERENCE / f"h100-{name}.json" for name in ("payoff", "node", "loop")]
     for preset in ("quick", "stream", "scaling", "patterns", "ci"):
         backends = "" if preset == "scaling" else "--backend serial,openmp"
         vbench(f"--preset {preset} {backends} --n 1e3,1e4 --samples 3 --rounds 1 -o {preset}.json")
@@ -53,14 +53,16 @@ def test_the_view_follows_the_filters_and_lives_in_the_address(vbench, browser):
     visit(vbench, browser)
     assert "98% of its job moving the data" in each(browser, ".decision")[0]
     assert "No GPU gets ahead" in caption(browser, "whole-job")
-    assert "ahead from about 2.3e4" in caption(browser, "bandwidth")
-    assert "ahead from about 92" in caption(browser, "intensity")
+    assert "changes along the line of mpi (gather, shared)" in caption(browser, "whole-job")
+    assert "ahead from about 1.5e4" in caption(browser, "bandwidth")
+    assert "ahead from about 86" in caption(browser, "intensity")
     click(browser, "#results th:nth-child(7) button")
-    for backend in ("openmp", "mpi", "hybrid", "openacc", "thrust", "cuda-unified"):
+    others = set(each(browser, "input:checked", "node.value")) - {"serial", "cuda", "cuda-unified"}
+    for backend in (*others, "cuda-unified"):
         click(browser, f"input[value={backend}]")
     assert backends_in_table(browser) == {"serial", "cuda"}
     assert "A GPU is ahead from" in caption(browser, "whole-job")
-    assert "cuda overlap takes 30.5 ms, and serial takes 123 ms" in each(browser, ".decision")[0]
+    assert "cuda zero-copy takes 33.4 ms, and serial takes 106 ms" in each(browser, ".decision")[0]
     browser.refresh()
     assert backends_in_table(browser) == {"serial", "cuda"}
     assert each(browser, "#results th[aria-sort]") == ["total"]
@@ -70,11 +72,11 @@ def test_the_view_follows_the_filters_and_lives_in_the_address(vbench, browser):
     click(browser, ".reset")
     click(browser, "#filter-transfer option[value=pinned]")
     assert backends_in_table(browser) >= {"serial", "openmp", "mpi", "cuda", "thrust"}
-    assert "openacc" not in backends_in_table(browser)
+    assert "openmp-target" not in backends_in_table(browser)
     browser.find_element("id", "find").send_keys("nothing like it")
     assert "No result passes" in each(browser, "#in-view")[0]
     browser.find_element("css selector", ".reset").send_keys(" ")
-    assert len(each(browser, "#results tbody tr")) == 134
+    assert len(each(browser, "#results tbody tr")) == 275
 
 
 def test_what_went_wrong_stands_at_the_top(vbench, chromium):
@@ -127,7 +129,7 @@ def test_a_phone_shows_the_numbers(vbench, chromium):
         const {x, width, body} = chart.tooltip;
         return [x >= 0 && x + width <= chart.width, body[0].lines];
     })(Chart.getChart(node))"""
-    assert each(chromium, "#bandwidth canvas", tooltip) == [[True, ["elements: 1e8", "GB/s: 3107"]]]
+    assert each(chromium, "#bandwidth canvas", tooltip) == [[True, ["elements: 1e8", "GB/s: 3091"]]]
 
 
 def test_exports_fit_a_slide_and_have_units(vbench, chromium):

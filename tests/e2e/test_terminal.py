@@ -16,7 +16,6 @@ SNAPSHOTS = {
     "show-loop": ("show h100-loop.json", 0),
     "show-sweep": ("show h100-bell.json", 0),
     "analyze-payoff": ("analyze h100-payoff.json", 0),
-    "analyze-steps": ("analyze h100-steps.json", 0),
     "analyze-node": ("analyze h100-node.json --full", 0),
     "compare": ("compare h100-add.json ../../tests/fixtures/report-1.json --any-hardware", 0),
 }
