@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -114,20 +114,33 @@ class Trials:
             new = record(str(trial % 2), percent)
             yield self.gate("compare", base, new)
 
-    def compare_large(self, sweep: str, percent: int) -> Iterator[dict[str, Any]]:
+    def record_large(self, sweep: str, name: str, percent: int = 0) -> str:
         """A slower build is played by a run over so many more elements, under the usual id."""
+        path = self.folder / f"{name}.json"
+        n = str(LARGE_N * (100 + percent) // 100)
+        report = self.vbench(*sweep.split(), "--n", n, "--quiet", "-o", "-")
+        path.write_text(report.replace(n, str(LARGE_N)))
+        return str(path)
 
-        def record(name: str, n: int) -> str:
-            path = self.folder / f"{name}.json"
-            report = self.vbench(*sweep.split(), "--n", str(n), "--quiet", "-o", "-")
-            path.write_text(report.replace(str(n), str(LARGE_N)))
-            return str(path)
-
-        new = "" if percent else record("0", LARGE_N)
+    def compare_on_gpu(self, percent: int) -> Iterator[dict[str, Any]]:
+        new = "" if percent else self.record_large(GPU_SWEEP, "0")
         for trial in range(1, self.count + 1):
-            base = record("base", LARGE_N) if percent else new
-            new = record(str(trial % 2), LARGE_N * (100 + percent) // 100)
+            base = self.record_large(GPU_SWEEP, "base") if percent else new
+            new = self.record_large(GPU_SWEEP, str(trial % 2), percent)
             yield self.gate("compare", base, new)
+
+    def compare_threads(self) -> Iterator[dict[str, Any]]:
+        """Two builds take turns. Each is also gated against its own recording of the turn before."""
+        before: list[str] = []
+        for trial in range(self.count):
+            builds = [
+                self.record_large(THREADS_SWEEP, f"{percent}-{trial % 2}", percent)
+                for percent in (0, 25)
+            ]
+            yield {"experiment": "threads-slower-25", **self.gate("compare", *builds)}
+            for base, new in zip(before, builds):
+                yield {"experiment": "threads-identical", **self.gate("compare", base, new)}
+            before = builds
 
 
 def summary(name: str, trials: list[dict[str, Any]]) -> str:
@@ -178,10 +191,9 @@ def main() -> None:
         }
         usual = [*experiments, *simulations]
         experiments |= {
-            "gpu-identical": trials.compare_large(GPU_SWEEP, 0),
-            "gpu-slower-10": trials.compare_large(GPU_SWEEP, 10),
-            "threads-identical": trials.compare_large(THREADS_SWEEP, 0),
-            "threads-slower-25": trials.compare_large(THREADS_SWEEP, 25),
+            "gpu-identical": trials.compare_on_gpu(0),
+            "gpu-slower-10": trials.compare_on_gpu(10),
+            "threads": trials.compare_threads(),
         }
         known = [*experiments, *simulations]
         if unknown := set(arguments.experiments) - set(known):
@@ -196,11 +208,13 @@ def main() -> None:
                 outcome = trial.__name__.replace("_", " ")
                 print(f"| {name} | {outcome} in {count} of {trials.count} | | | | |", flush=True)
                 continue
-            done = []
+            done = defaultdict(list)
             for gated in experiments[name]:
-                done.append(gated)
-                print(json.dumps({"experiment": name, **gated}), file=raw, flush=True)
-            print(summary(name, done), flush=True)
+                line = {"experiment": name, **gated}
+                done[line["experiment"]].append(line)
+                print(json.dumps(line), file=raw, flush=True)
+            for experiment, lines in done.items():
+                print(summary(experiment, lines), flush=True)
 
 
 if __name__ == "__main__":

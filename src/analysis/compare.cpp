@@ -275,7 +275,9 @@ class Gate {
     judgement.outcome = static_cast<Outcome>(weighing->verdict);
     if (weighing->doubted) judgement.note = "the machine changed too";
     if (weighing->corrected) judgement.note = "corrected for the machine";
-    if (weighing->strays > 0) judgement.note = "without " + plural(weighing->strays, "stray round");
+    if (weighing->by_best_samples) judgement.note = "by best samples";
+    if (weighing->strays > 0)
+      judgement.note += ", without " + plural(weighing->strays, "stray round");
     if (weighing->origin) note_origin(pending, *weighing->origin, judgement);
     if (weighing->lone) {
       judgement.note = "one sample";

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "analysis/machine_change.hpp"
-#include "stats/strays.hpp"
+#include "analysis/teams.hpp"
 
 namespace vbench {
 namespace {
@@ -35,30 +35,6 @@ Weighing weigh_plainly(const Evidence& evidence, const RoundLogs& logs, double t
   weighing.base_rounds = logs.base.size();
   weighing.new_rounds = logs.next.size();
   return weighing;
-}
-
-// Its rounds agree closely, but for the few in which the memory's other users pause or surge.
-bool is_team_in_memory(const Result& result) {
-  return !result.on_gpu() && result.fits_in == "memory" &&
-         result.count("threads").value_or(1) * result.count("ranks").value_or(1) > 1;
-}
-
-void revise_without_strays(Weighing& weighing, const RoundLogs& logs,
-                           const std::optional<MachineChange>& machine, double threshold,
-                           double alpha) {
-  const Sides steady = without_strays({logs.base, logs.next});
-  const std::size_t strays =
-      logs.base.size() + logs.next.size() - steady.base.size() - steady.next.size();
-  if (strays == 0) return;
-  const Ratio ratio = ratio_of_recordings(steady.base, steady.next, drift_of_times, alpha);
-  const double explained =
-      machine ? machine->explained(weighing.yardstick_ratio.value_or(1), steady) : 1;
-  const Verdict verdict = judge_without_strays(ratio, weighing.ratio.value, explained, threshold);
-  if (verdict == Verdict::inconclusive) return;
-  weighing.verdict = verdict;
-  weighing.ratio = ratio;
-  weighing.strays = strays;
-  weighing.doubted = false;
 }
 
 std::optional<Shift> origin_of(const Evidence& evidence, const RoundLogs& logs, double threshold) {
@@ -96,7 +72,7 @@ std::optional<Weighing> weigh(const Evidence& evidence, double threshold, double
   if (machine) machine->revise(weighing, threshold, alpha);
   if (weighing.verdict == Verdict::inconclusive && is_team_in_memory(*evidence.next) &&
       !evidence.paired && !logs.is_history() && !logs.too_few())
-    revise_without_strays(weighing, logs, machine, threshold, alpha);
+    revise_by_best_samples(weighing, evidence, machine, threshold, alpha);
   if (weighing.verdict == Verdict::slower && logs.is_history())
     weighing.origin = origin_of(evidence, logs, threshold);
   return weighing;

@@ -27,9 +27,10 @@ struct Weighing {
   Verdict verdict = Verdict::inconclusive;
   Ratio ratio{};
   std::optional<double> yardstick_ratio;
-  bool corrected = false;  // `ratio` is divided by the yardstick's
-  bool doubted = false;    // the times alone decide it, but the yardstick changed with them
-  std::size_t strays = 0;  // rounds that `ratio` leaves out
+  bool corrected = false;        // `ratio` is divided by the yardstick's
+  bool doubted = false;          // the times alone decide it, but the yardstick changed with them
+  bool by_best_samples = false;  // `ratio` is of each round's best sample, not its median
+  std::size_t strays = 0;        // rounds that `ratio` leaves out
   bool too_few_rounds = false;
   std::optional<Shift> origin;  // of a slowdown, where that lies among the recordings
   bool lone = false;            // a side is a single sample, so the ends of `ratio` are NaN

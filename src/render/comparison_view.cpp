@@ -149,6 +149,7 @@ Json encode(const Comparison& comparison) {
                         {"ratio_low", measured(weighing.ratio.low)},
                         {"ratio_high", measured(weighing.ratio.high)},
                         {"corrected", weighing.corrected},
+                        {"by_best_samples", weighing.by_best_samples},
                         {"stray_rounds", measured(weighing.strays)},
                         {"yardstick_ratio", or_null(weighing.yardstick_ratio)},
                         {"base_seconds", in_seconds(weighing.base_value)},

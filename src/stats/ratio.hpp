@@ -47,8 +47,10 @@ Verdict judge_doubtfully(const Ratio& ratio, double machine, double threshold);
 // the threshold, so a time that did not rise never fails, and one that did is never called the
 // same.
 Verdict judge_corrected(const Ratio& corrected, double plain, double threshold);
-// `steady` is of the rounds that strays leave, whose spread flatters the machine. So the whole
-// threshold must be certain, `plain` must be past it too, and nothing is called the same.
+// `best` is of each round's best sample. It too can only confirm `plain`, and is open to doubt.
+Verdict judge_best_samples(const Ratio& best, double plain, double machine, double threshold);
+// The same for the rounds that strays leave. Their spread flatters the machine, so the whole
+// threshold must be certain.
 Verdict judge_without_strays(const Ratio& steady, double plain, double machine, double threshold);
 
 }  // namespace vbench

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import statistics
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -128,18 +129,12 @@ ONE_SLOW = [*STEADY[:4], 1.4]
 
 
 @pytest.mark.parametrize(
-    ("base", "new", "fields", "verdict", "note"),
+    ("base", "new", "fields", "verdict", "strays"),
     [
-        (STEADY, times(ONE_FAST, 1.25), {}, "slower", "without 1 stray round"),
-        (ONE_SLOW, times(ONE_SLOW, 1.25), {}, "slower", "without 2 stray rounds"),
-        (ONE_FAST, times(ONE_FAST, 0.8), {}, "faster", "without 2 stray rounds"),
-        (
-            STEADY,
-            times(ONE_FAST, 1.25),
-            {"threads": 1, "ranks": 4},
-            "slower",
-            "without 1 stray round",
-        ),
+        (STEADY, times(ONE_FAST, 1.25), {}, "slower", "1 stray round"),
+        (ONE_SLOW, times(ONE_SLOW, 1.25), {}, "slower", "2 stray rounds"),
+        (ONE_FAST, times(ONE_FAST, 0.8), {}, "faster", "2 stray rounds"),
+        (STEADY, times(ONE_FAST, 1.25), {"threads": 1, "ranks": 4}, "slower", "1 stray round"),
         # One round in five may be what the change made slow.
         (STEADY, ONE_SLOW, {}, "inconclusive", None),
         # A case with two speeds, each of which both sides have shown.
@@ -151,13 +146,69 @@ ONE_SLOW = [*STEADY[:4], 1.4]
         (STEADY, times(ONE_FAST, 1.25), {"fits_in": "L2"}, "inconclusive", None),
     ],
 )
-def test_a_team_in_memory_is_judged_again_without_strays(vbench, base, new, fields, verdict, note):
+def test_a_team_in_memory_is_judged_without_strays(vbench, base, new, fields, verdict, strays):
     sides = [[result(TEAM, rounds, **fields)] for rounds in (base, new)]
     (judged,) = verdicts(vbench, *sides, code=int(verdict == "slower"))
-    assert (judged["verdict"], judged["note"]) == (verdict, note)
-    assert judged["stray_rounds"] == (int(note.split()[1]) if note else 0)
-    if note:
+    assert judged["verdict"] == verdict
+    assert judged["note"] == (strays and f"by best samples, without {strays}")
+    assert judged["stray_rounds"] == (int(strays.split()[0]) if strays else 0)
+    if strays:
         assert judged["ratio"] == pytest.approx(new[0] / base[0], rel=0.002)
+
+
+def sampled(rounds, **fields):
+    """A team's result with these samples."""
+    entry = result(TEAM, [statistics.median(samples) for samples in rounds], **fields)
+    entry["seconds"]["compute"]["samples"] = rounds
+    return entry
+
+
+def disturbed(best, usual=1.0):
+    """Rounds whose best samples agree, and whose medians do not."""
+    delays = [1.5, 1.9, 1.2, 1.8, 1.25]
+    return [[usual * delay, best * time, usual * delay] for time, delay in zip(STEADY, delays)]
+
+
+@pytest.mark.parametrize(
+    ("new", "fields", "verdict"),
+    [
+        (disturbed(1.25, 1.25), {}, "slower"),
+        (disturbed(0.8, 0.8), {}, "faster"),
+        (disturbed(1), {}, "inconclusive"),
+        # The medians must have moved too, and the same way.
+        (disturbed(1.15), {}, "inconclusive"),
+        (disturbed(0.8, 1.25), {}, "inconclusive"),
+        (disturbed(1.25, 1.25), {"threads": 1}, "inconclusive"),
+        (disturbed(0, 1.25), {}, "inconclusive"),
+    ],
+)
+def test_a_disturbed_team_is_judged_by_its_best_samples(vbench, new, fields, verdict):
+    sides = [[sampled(rounds, **fields)] for rounds in (disturbed(1), new)]
+    (judged,) = verdicts(vbench, *sides, code=int(verdict == "slower"))
+    decided = verdict != "inconclusive"
+    assert (judged["verdict"], judged["by_best_samples"]) == (verdict, decided)
+    if decided:
+        assert (judged["note"], judged["ratio"]) == ("by best samples", pytest.approx(new[0][1]))
+
+
+def test_more_samples_give_a_side_no_more_chances_of_a_good_one(vbench):
+    # Every other sample is as on the other side, and one of those between is lucky.
+    longer = [[slow, 0.7, best, slow, slow, slow] for slow, best, _ in disturbed(1)]
+    (judged,) = verdicts(vbench, [sampled(longer)], [sampled(disturbed(1, 1.1))])
+    assert judged["verdict"] == "inconclusive"
+
+
+def test_best_samples_do_not_blame_the_build_for_the_machine(vbench):
+    base = beside_yardstick(sampled(disturbed(1)), "core", STEADY)
+    new = beside_yardstick(sampled(disturbed(1.25, 1.25)), "core", STEADY)
+    assert verdicts(vbench, [base], [new], code=1)[0]["by_best_samples"]
+    for side, factor in ((base, 1), (new, 1.25)):
+        rounds = side["seconds"]["compute"]["samples"]
+        medians = [statistics.median(samples) for samples in rounds]
+        side["yardstick_seconds"] = [
+            [factor * time / median for time in samples] for samples, median in zip(rounds, medians)
+        ]
+    assert verdicts(vbench, [base], [new])[0]["verdict"] == "inconclusive"
 
 
 def test_strays_are_not_left_out_to_blame_the_build_for_the_machine(vbench):

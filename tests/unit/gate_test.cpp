@@ -29,7 +29,7 @@ constexpr Noise plain_cache{0.075, 0, 0.15, ""};
 constexpr Noise drifting_memory{0.065, 0.05, 0.025, memory_yardstick};
 constexpr Noise drifting_cache{0.1, 0.05, 0.02, core_yardstick, 2};
 
-// GB/s of triad in memory on 16 shared Xeon cores, a process each: `walks` in h100-peers.jsonl.
+// GB/s of triad in memory on 16 shared Xeon cores, a process each.
 constexpr std::array team_rates{115, 110, 105, 135, 112, 115, 109, 114, 104, 111, 112, 106,
                                 114, 112, 115, 108, 114, 112, 114, 112, 142, 107, 111, 111,
                                 110, 106, 112, 145, 105, 110, 114, 114, 112, 112, 114, 112,
