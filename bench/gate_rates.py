@@ -10,8 +10,9 @@ import subprocess
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +101,16 @@ class Trials:
                 *self.sweep(),
             )
 
+    def compare_recordings(
+        self, record: Callable[[str, int], str], percent: int
+    ) -> Iterator[dict[str, Any]]:
+        # Identical builds form a chain, each recording the base of the next.
+        new = "" if percent else record("0", 0)
+        for trial in range(1, self.count + 1):
+            base = record("base", 0) if percent else new
+            new = record(str(trial % 2), percent)
+            yield self.gate("compare", base, new)
+
     def compare(self, rounds: int, percent: int) -> Iterator[dict[str, Any]]:
         def record(name: str, slowed: int) -> str:
             path = str(self.folder / f"{name}.json")
@@ -107,14 +118,9 @@ class Trials:
             self.vbench("--rounds", str(rounds), "-o", path, *plugin, *self.sweep())
             return path
 
-        # Identical builds form a chain, each recording the base of the next.
-        new = record("0", 0)
-        for trial in range(1, self.count + 1):
-            base = record("base", 0) if percent else new
-            new = record(str(trial % 2), percent)
-            yield self.gate("compare", base, new)
+        return self.compare_recordings(record, percent)
 
-    def record_large(self, sweep: str, name: str, percent: int = 0) -> str:
+    def record_large(self, sweep: str, name: str, percent: int) -> str:
         """A slower build is played by a run over so many more elements, under the usual id."""
         path = self.folder / f"{name}.json"
         n = str(LARGE_N * (100 + percent) // 100)
@@ -123,11 +129,7 @@ class Trials:
         return str(path)
 
     def compare_on_gpu(self, percent: int) -> Iterator[dict[str, Any]]:
-        new = "" if percent else self.record_large(GPU_SWEEP, "0")
-        for trial in range(1, self.count + 1):
-            base = self.record_large(GPU_SWEEP, "base") if percent else new
-            new = self.record_large(GPU_SWEEP, str(trial % 2), percent)
-            yield self.gate("compare", base, new)
+        return self.compare_recordings(partial(self.record_large, GPU_SWEEP), percent)
 
     def compare_threads(self) -> Iterator[dict[str, Any]]:
         """Two builds take turns. Each is also gated against its own recording of the turn before."""

@@ -48,8 +48,8 @@ void revise_by_best_samples(Weighing& weighing, const Evidence& evidence,
   const Ratio ratio = ratio_of_recordings(steady.base, steady.next, drift_of_times, alpha);
   const double explained =
       machine ? machine->explained(weighing.yardstick_ratio.value_or(1), steady) : 1;
-  const auto judge_again = strays > 0 ? judge_without_strays : judge_best_samples;
-  const Verdict verdict = judge_again(ratio, weighing.ratio.value, explained, threshold);
+  const Verdict verdict =
+      judge_best_samples(ratio, strays, weighing.ratio.value, explained, threshold);
   if (verdict == Verdict::inconclusive) return;
   weighing.verdict = verdict;
   weighing.ratio = ratio;

@@ -111,13 +111,11 @@ Verdict judge_corrected(const Ratio& corrected, double plain, double threshold) 
   return confirmed_by(plain, judge(corrected, threshold), threshold);
 }
 
-Verdict judge_best_samples(const Ratio& best, double plain, double machine, double threshold) {
-  return confirmed_by(plain, judge_doubtfully(best, machine, threshold), threshold);
-}
-
-Verdict judge_without_strays(const Ratio& steady, double plain, double machine, double threshold) {
+Verdict judge_best_samples(const Ratio& best, std::size_t strays, double plain, double machine,
+                           double threshold) {
   const double twice = (1 + threshold) * (1 + threshold) - 1;
-  return confirmed_by(plain, judge_doubtfully(steady, machine, twice), threshold);
+  const double needed = strays > 0 ? twice : threshold;
+  return confirmed_by(plain, judge_doubtfully(best, machine, needed), threshold);
 }
 
 }  // namespace vbench

@@ -48,9 +48,8 @@ Verdict judge_doubtfully(const Ratio& ratio, double machine, double threshold);
 // same.
 Verdict judge_corrected(const Ratio& corrected, double plain, double threshold);
 // `best` is of each round's best sample. It too can only confirm `plain`, and is open to doubt.
-Verdict judge_best_samples(const Ratio& best, double plain, double machine, double threshold);
-// The same for the rounds that strays leave. Their spread flatters the machine, so the whole
-// threshold must be certain.
-Verdict judge_without_strays(const Ratio& steady, double plain, double machine, double threshold);
+// Without some `strays`, the spread flatters the machine, so the whole threshold must be certain.
+Verdict judge_best_samples(const Ratio& best, std::size_t strays, double plain, double machine,
+                           double threshold);
 
 }  // namespace vbench

@@ -78,6 +78,13 @@ def result(case, compute, upload=0.0, download=0.0, node="n1", **fields):
     }
 
 
+def sampled(case, rounds, **fields):
+    """With these samples of compute, a list for each round."""
+    entry = result(case, [statistics.median(samples) for samples in rounds], **fields)
+    entry["seconds"]["compute"]["samples"] = rounds
+    return entry
+
+
 def lone(entry):
     """With a single sample."""
     seconds = {

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from generated import beside_yardstick, failed, lone, result, system, write
+from generated import beside_yardstick, failed, lone, result, sampled, system, write
 from support import plugin
 
 CASE = "serial/add/f64/n=1000"
@@ -156,13 +156,6 @@ def test_a_team_in_memory_is_judged_without_strays(vbench, base, new, fields, ve
         assert judged["ratio"] == pytest.approx(new[0] / base[0], rel=0.002)
 
 
-def sampled(rounds, **fields):
-    """A team's result with these samples."""
-    entry = result(TEAM, [statistics.median(samples) for samples in rounds], **fields)
-    entry["seconds"]["compute"]["samples"] = rounds
-    return entry
-
-
 def disturbed(best, usual=1.0):
     """Rounds whose best samples agree, and whose medians do not."""
     delays = [1.5, 1.9, 1.2, 1.8, 1.25]
@@ -183,7 +176,7 @@ def disturbed(best, usual=1.0):
     ],
 )
 def test_a_disturbed_team_is_judged_by_its_best_samples(vbench, new, fields, verdict):
-    sides = [[sampled(rounds, **fields)] for rounds in (disturbed(1), new)]
+    sides = [[sampled(TEAM, rounds, **fields)] for rounds in (disturbed(1), new)]
     (judged,) = verdicts(vbench, *sides, code=int(verdict == "slower"))
     decided = verdict != "inconclusive"
     assert (judged["verdict"], judged["by_best_samples"]) == (verdict, decided)
@@ -194,13 +187,13 @@ def test_a_disturbed_team_is_judged_by_its_best_samples(vbench, new, fields, ver
 def test_more_samples_give_a_side_no_more_chances_of_a_good_one(vbench):
     # Every other sample is as on the other side, and one of those between is lucky.
     longer = [[slow, 0.7, best, slow, slow, slow] for slow, best, _ in disturbed(1)]
-    (judged,) = verdicts(vbench, [sampled(longer)], [sampled(disturbed(1, 1.1))])
+    (judged,) = verdicts(vbench, [sampled(TEAM, longer)], [sampled(TEAM, disturbed(1, 1.1))])
     assert judged["verdict"] == "inconclusive"
 
 
 def test_best_samples_do_not_blame_the_build_for_the_machine(vbench):
-    base = beside_yardstick(sampled(disturbed(1)), "core", STEADY)
-    new = beside_yardstick(sampled(disturbed(1.25, 1.25)), "core", STEADY)
+    base = beside_yardstick(sampled(TEAM, disturbed(1)), "core", STEADY)
+    new = beside_yardstick(sampled(TEAM, disturbed(1.25, 1.25)), "core", STEADY)
     assert verdicts(vbench, [base], [new], code=1)[0]["by_best_samples"]
     for side, factor in ((base, 1), (new, 1.25)):
         rounds = side["seconds"]["compute"]["samples"]

@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from generated import result, write
+from generated import sampled, write
 from support import SOURCE
 
 SAMPLES = SOURCE / "results/reference/h100-team-samples.jsonl"
@@ -15,18 +15,12 @@ def reports_of(host):
     recordings = [json.loads(line) for line in SAMPLES.read_text().splitlines()]
     paths = []
     for recording in (each for each in recordings if each["host"] == host):
-        entry = result(
+        entry = sampled(
             "openmp/triad/f64/n=100000000/threads=16",
-            [statistics.median(samples) for samples in recording["seconds"]],
+            recording["seconds"],
             yardstick="core",
             yardstick_seconds=recording["yardstick_seconds"],
         )
-        entry["seconds"] = {
-            phase: {**timing, "samples": recording["seconds"]}
-            if phase in ("compute", "total")
-            else {**timing, "samples": [[0] * len(each) for each in recording["seconds"]]}
-            for phase, timing in entry["seconds"].items()
-        }
         paths.append(write(f"{len(paths)}.json", [entry]))
     return paths
 
