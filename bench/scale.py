@@ -65,6 +65,7 @@ class Generator:
                 "n": n,
                 "system": node,
                 "seconds": seconds,
+                "round_ids": list(range(10**9, 10**9 + rounds)),
                 "yardstick_seconds": [self.yardstick] * rounds,
             }
             for n in range(1, cases + 1)

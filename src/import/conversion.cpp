@@ -1,10 +1,12 @@
 #include "import/conversion.hpp"
 
+#include <bit>
 #include <cmath>
 #include <vbench/description.hpp>
 
 #include "base/errors.hpp"
 #include "base/json.hpp"
+#include "base/scramble.hpp"
 #include "report/case_id.hpp"
 
 namespace vbench {
@@ -133,6 +135,16 @@ Result common_part(const ForeignRun& run, const ImportHints& hints) {
   return result;
 }
 
+// Tells runs with one best time apart. A log imported twice must count once, in any release, so
+// this formula stays.
+std::uint32_t round_id_of(const ForeignRow& row) {
+  const auto bits = [](std::optional<double> time) {
+    return std::bit_cast<std::uint64_t>(time.value_or(0));
+  };
+  return static_cast<std::uint32_t>(
+      scramble(scramble(bits(row.average_seconds)) + bits(row.most_seconds)));
+}
+
 void add_times(const ForeignRow& row, Result& result) {
   const OpTraffic& traffic = traffic_by_op.at(row.op);
   const std::uint64_t bytes =
@@ -145,6 +157,7 @@ void add_times(const ForeignRow& row, Result& result) {
   result.series = {{phase_names[static_cast<std::size_t>(Phase::compute)],
                     time_unit,
                     {{best_seconds(row, static_cast<double>(bytes))}}}};
+  result.round_ids = {round_id_of(row)};
   result.other = dump({{"details",
                         {{"average_seconds", or_null(row.average_seconds)},
                          {"most_seconds", or_null(row.most_seconds)}}}});

@@ -43,6 +43,7 @@ void optional_result_fields(R& r, Visit&& visit) {
   visit("method", r.method);
   visit("loads", r.loads);
   visit("latency_ns", r.latency_ns);
+  visit("round_ids", r.round_ids);
   visit("yardstick", r.yardstick);
   visit("tags", r.tags);
   visit("imported_from", r.imported_from);

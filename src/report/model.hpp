@@ -68,7 +68,8 @@ struct Result {
   Count loads;  // of a step of a latency
   Amounts<std::uint64_t> bytes;
   std::vector<Series> series;
-  Text yardstick;  // its kind
+  std::vector<Count> round_ids;  // one for each round, or none, as in older reports
+  Text yardstick;                // its kind
   Amounts<double> setup_seconds;
   std::optional<double> bandwidth_gbs, gflops, peak_gbs, percent_of_peak, latency_ns;
   Strings warnings;
@@ -120,6 +121,9 @@ struct Result {
     return timing(Phase::compute) != nullptr ? Phase::compute : Phase::total;
   }
   [[nodiscard]] std::size_t rounds() const { return rounds_of(name_of(main_phase())).size(); }
+  [[nodiscard]] Count id_of_round(std::size_t round) const {
+    return round < round_ids.size() ? round_ids[round] : std::nullopt;
+  }
   // A single sample says nothing of its own error.
   [[nodiscard]] bool is_lone() const {
     return rounds() == 1 && rounds_of(name_of(main_phase())).front().size() == 1;

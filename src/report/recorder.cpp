@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 #include "base/json.hpp"
 #include "report/codec.hpp"
 
@@ -25,6 +27,7 @@ void Recorder::write_line(const std::string& line) {
 void Recorder::add(Result round) {
   round.tags = own_tags_;
   round.conditions_implied = false;
+  if (round.ok()) round.round_ids = {std::random_device()()};
   write_line(fmt::format(R"({{"results":[{}]}})", encode_as_text(round)));
   merger_.add_round(std::move(round));
 }

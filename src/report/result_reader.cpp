@@ -30,7 +30,7 @@ void read(Element json, Status& status) { status = status_named(json.get_string(
 
 template <class Value>
 void read(Element json, std::optional<Value>& value) {
-  read(json, value.emplace());
+  if (!json.is_null()) read(json, value.emplace());
 }
 
 template <class Value>
@@ -222,6 +222,8 @@ Result read_known(Element object) {
   Leftovers leftovers;
   for (const Member member : Members(object)) read_member(member, result, leftovers);
   result.other = leftovers.text();
+  // An earlier release pools rounds without their ids, which then no longer line up.
+  if (result.round_ids.size() != result.rounds()) result.round_ids.clear();
   if (result.ok() && result.rounds() == 0) throw UserError("{} is ok, but has no times", result.id);
   if (!result.kept.empty() && (result.ok() || !result.kept.front().ok()))
     throw UserError("the field 'kept' is malformed: only a failure keeps, and only what is ok");

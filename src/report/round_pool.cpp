@@ -38,7 +38,14 @@ void keep_shared_tags(Result& known, const Result& other) {
     append_new(known.warnings, fmt::format("it pools runs whose tags differ in '{}'", name));
 }
 
+void append_ids(Result& known, const Result& other, const std::vector<std::size_t>& rounds) {
+  if (known.round_ids.empty() && other.round_ids.empty()) return;
+  known.round_ids.resize(known.rounds());
+  for (const std::size_t round : rounds) known.round_ids.push_back(other.id_of_round(round));
+}
+
 void append_rounds(Result& known, const Result& other, const std::vector<std::size_t>& rounds) {
+  append_ids(known, other, rounds);
   const bool keeps_yardstick = share_yardstick(known, other);
   for (const Series& theirs : other.series) {
     auto ours = std::ranges::find(known.series, theirs.name, &Series::name);
@@ -60,12 +67,16 @@ void append_rounds(Result& known, const Result& other, const std::vector<std::si
 
 }  // namespace
 
-// Two measurements never agree in every sample, so equal rounds are one round read twice.
+// Equal rounds are one round read twice, unless their ids differ: a few short samples can agree by
+// chance. Older reports have no ids, so there the samples alone decide.
 bool RoundPool::holds(const Result& known, const Result& other, std::size_t round) {
   for (std::size_t next = rounds_by_hash_.size(); next < known.rounds(); ++next)
     rounds_by_hash_.emplace(hash_of(known, next), next);
   const auto [first, last] = rounds_by_hash_.equal_range(hash_of(other, round));
+  const auto id = other.id_of_round(round);
   return std::any_of(first, last, [&](const auto& candidate) {
+    if (const auto known_id = known.id_of_round(candidate.second); id && known_id && id != known_id)
+      return false;
     return std::ranges::all_of(known.series, [&](const Series& series) {
       const Samples* left = round_of(known, series.name, candidate.second);
       const Samples* right = round_of(other, series.name, round);
@@ -87,6 +98,7 @@ bool RoundPool::take_out(const Result& known, Result& other) {
   if (fresh.empty() || fresh.size() == other.rounds()) return !fresh.empty();
   const Result whole = other;
   for (Series& series : other.series) series.rounds.clear();
+  other.round_ids.clear();
   append_rounds(other, whole, fresh);
   other.summarize();
   return true;

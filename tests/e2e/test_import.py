@@ -106,6 +106,11 @@ def test_many_runs_become_rounds_or_other_cases(vbench):
     assert len(rounds_of(triad_of(imported(vbench, rows, "--backend cuda")))) == 2
 
 
+def test_runs_with_the_same_best_time_both_count_but_each_only_once(vbench):
+    other = stream().replace("0.049920", "0.051000")  # the triad's worst time
+    assert len(rounds_of(triad_of(imported(vbench, stream() + other + stream())))) == 2
+
+
 def test_labelled_lines_are_told_apart_by_node(vbench):
     texts = {f"n{i}": stream(gbs).splitlines(True) for i, gbs in enumerate([50, 51, 30, 49, 50])}
     order = [node for node, lines in texts.items() for _ in lines]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from generated import beside_yardstick, failed, result, write
-from support import SOURCE, shell
+from support import SOURCE, rounds_of, shell
 
 CASE = "serial/add/f64/n=1000"
 FIXTURES = sorted((SOURCE / "tests/fixtures").glob("report-*.json"))
@@ -161,6 +161,31 @@ def test_merge_keeps_systems_and_adds_rounds_once(vbench):
         for r in merged["results"]
     ] == [(2, 2.0), (1, 5.0)]
     assert "--force" in vbench.error("merge in -o all.json")
+
+
+@pytest.mark.parametrize(
+    ("other", "ids"),
+    [
+        (result(CASE, [1.0, 1.0], round_ids=[2, 3]), [1, 2, 3]),
+        (result(CASE, [1.0, 2.0]), [1, 2, None]),
+        (result(CASE, [1.0, 2.0], round_ids=[9]), [1, 2, None]),  # as an earlier release pools
+    ],
+)
+def test_ids_tell_equal_rounds_apart(vbench, other, ids):
+    write("a.json", [result(CASE, [1.0, 1.0], round_ids=[1, 2])])
+    vbench("merge a.json -o all.json", write("b.json", [other]))
+    (merged,) = vbench.load("all.json")["results"]
+    assert merged["round_ids"] == ids and len(rounds_of(merged)) == 3
+
+
+def test_equal_rounds_of_a_journal_all_count(vbench):
+    rounds = [result(CASE, 1.0, round_ids=[number]) for number in range(3)]
+    write("r.json", rounds[:1], complete=False)
+    Path("r.json.journal").write_text(
+        "".join(json.dumps({"results": [each]}) + "\n" for each in rounds)
+    )
+    (folded,) = vbench.load("r.json")["results"]
+    assert len(rounds_of(folded)) == 3
 
 
 def test_merge_keeps_a_yardstick_only_if_every_round_has_it(vbench):

@@ -8,6 +8,7 @@
 #include "report/codec.hpp"
 #include "report/merge.hpp"
 #include "report/parsing.hpp"
+#include "report/recorder.hpp"
 #include "report/splitter.hpp"
 
 namespace vbench {
@@ -84,6 +85,44 @@ RC_GTEST_PROP(Merging, ALostRoundIsNoticed, ()) {
   Merger old(next);
   old.add(round_numbered(*rc::gen::inRange(40, 50)));
   RC_ASSERT(case_lost(old.report(), next).has_value());
+}
+
+// Of a run whose rounds agree in every sample.
+Report with_equal_rounds(int count) {
+  Recorder recorder(Report{}, std::nullopt);
+  recorder.add("node", decode_system({{"node", "node"}}));
+  for (int round = 0; round < count; ++round) recorder.add(round_numbered(1));
+  return recorder.finish(true);
+}
+
+std::size_t rounds_of_all(const std::vector<Report>& reports) {
+  Merger merger(Report{});
+  for (const Report& report : reports) {
+    std::istringstream in(text_of(report));
+    merger.add(parse_report(in));
+  }
+  return rounds_in(merger.report()).size();
+}
+
+TEST(EqualRounds, AllCountButEachOnlyOnce) {
+  const Report three = with_equal_rounds(3);
+  const Report two = with_equal_rounds(2);
+  EXPECT_EQ(rounds_of_all({three}), 3);
+  EXPECT_EQ(rounds_of_all({three, three}), 3);
+  EXPECT_EQ(rounds_of_all({three, two, three, two}), 5);
+  EXPECT_TRUE(case_lost(two, three));
+}
+
+TEST(EqualRounds, ThoseKnownUnderMoreTagsAreTakenOutWithTheirIds) {
+  Report two = with_equal_rounds(2);
+  const Report one = with_equal_rounds(1);
+  Merger pooled(two);
+  pooled.add(one);
+  two.tags = {{"bios", "old"}};
+  Merger merger(two);
+  merger.add(pooled.report());
+  ASSERT_EQ(merger.report().results.size(), 2);
+  EXPECT_EQ(merger.report().results.back().round_ids, one.results.front().round_ids);
 }
 
 RC_GTEST_PROP(Saving, AReportReadsBackAsItWasWritten, ()) {
