@@ -15,6 +15,7 @@ from pathlib import Path
 
 from harness import cost_of
 
+MERGED = "all.json"
 CASES_A_NODE = 20
 CASES_A_RUN = 100
 SAMPLES = 30
@@ -86,7 +87,7 @@ class Generator:
 
 def workloads(generator: Generator, folder: Path, most: int) -> Iterator[tuple[str, list[str]]]:
     """Writes the files of each just before its turn."""
-    into_file = ["--force", "-o", f"{folder}/all.json"]
+    into_file = ["-o", f"{folder}/{MERGED}"]
     for first, count in ((0, most // 10), (most // 10, most)):
         for node in range(first, count):
             generator.write(folder / f"nodes/{node}.json", f"node{node}", CASES_A_NODE)
@@ -112,6 +113,12 @@ def workloads(generator: Generator, folder: Path, most: int) -> Iterator[tuple[s
     yield f"`report`, {most} cases", ["report", new, "--force", "-o", f"{folder}/page.html"]
 
 
+def cost_afresh(command: list[str], folder: Path) -> tuple[float, float]:
+    """Without the removal of an earlier merge, which would fall on whichever build comes second."""
+    (folder / MERGED).unlink(missing_ok=True)
+    return cost_of(command)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vbench", default="build/bin/vbench")
@@ -122,8 +129,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for work, words in workloads(Generator(arguments.vbench), folder, arguments.nodes):
-            peer = cost_of([arguments.peer, *words]) if arguments.peer else None
-            milliseconds, megabytes = cost_of([arguments.vbench, *words])
+            peer = cost_afresh([arguments.peer, *words], folder) if arguments.peer else None
+            milliseconds, megabytes = cost_afresh([arguments.vbench, *words], folder)
             shares = f"{milliseconds / peer[0]:.3f} | {megabytes / peer[1]:.2f}" if peer else "|"
             print(
                 f"| {work} | {milliseconds / 1e3:.2f} s | {megabytes:.0f} MB | {shares} |",
