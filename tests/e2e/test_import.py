@@ -111,6 +111,10 @@ def test_runs_with_the_same_best_time_both_count_but_each_only_once(vbench):
     assert len(rounds_of(triad_of(imported(vbench, stream() + other + stream())))) == 2
 
 
+def test_a_log_gets_the_round_id_that_stored_imports_of_it_have(vbench):
+    assert triad_of(imported(vbench, stream()))["round_ids"] == [3892962747]
+
+
 def test_labelled_lines_are_told_apart_by_node(vbench):
     texts = {f"n{i}": stream(gbs).splitlines(True) for i, gbs in enumerate([50, 51, 30, 49, 50])}
     order = [node for node, lines in texts.items() for _ in lines]

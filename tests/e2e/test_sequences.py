@@ -31,7 +31,12 @@ def real(name):
 
 
 def rounds_in(results):
-    return [tuple(samples) for result in results for samples in rounds_of(result)]
+    """Each as its id and its samples, since the samples alone can agree by chance."""
+    rounds = []
+    for result in results:
+        ids = result.get("kept", result).get("round_ids", [])
+        rounds += zip(ids, map(tuple, rounds_of(result)), strict=True)
+    return rounds
 
 
 def stored_rounds(name):
@@ -95,8 +100,8 @@ class Folder:
             return
         if mode == "--force":
             self.held[real(name)] = set()
-        for samples in stored_rounds(real(name)):
-            self.origins.setdefault(samples, origin)
+        for each in stored_rounds(real(name)):
+            self.origins.setdefault(each, origin)
 
     def some_inputs(self):
         names = self.rng.choices([*NAMES, *REPORTS, "d"], k=self.rng.randint(1, 3))
